@@ -1,0 +1,5 @@
+import sys
+
+from mrviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,40 @@
+"""Run a job from Python, for example in a notebook."""
+
+from typing import TYPE_CHECKING
+
+from mrviz import options
+from mrviz.engine import pipeline
+from mrviz.engine.scenario import Scenario
+from mrviz.engine.trace import Trace
+from mrviz.inputs.disk import PathLike, load_scenario
+from mrviz.views.words import describe_failure
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Result:
+    """A finished run. If the job failed, `error` says why and the tables go up to there."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self.outputs: dict[str, str] = trace.outputs
+        self.counters: dict[str, int] = trace.counters
+        self.job_counters: dict[str, int] = dict(trace.job_counters)
+        self.printed: str = trace.printed
+        self.error: str | None = describe_failure(trace.failure) if trace.failure else None
+
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """The stage tables by name."""
+        from mrviz.views import tables  # pandas takes longer to load than most jobs take to run
+
+        made = (make(self._trace) for make in tables.ALL)
+        return {table.name: table.frame().infer_objects() for table in made}
+
+
+def run(job: PathLike, *files: PathLike, sample: str | None = None, **settings: object) -> Result:
+    """Run a built-in job or a job file. The settings are the command line's, with _ for -."""
+    found = load_scenario(job, files, sample)
+    given = {name.replace("_", "-"): value for name, value in settings.items() if value is not None}
+    scenario = Scenario(found.job, found.files, options.apply(found.settings, given))
+    return Result(pipeline.run(scenario))

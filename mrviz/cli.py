@@ -1,0 +1,147 @@
+"""The `mrviz` command. Exit status: 0 for success, 1 if the job fails, 2 for a wrong call."""
+
+import argparse
+import contextlib
+import gc
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mrviz import catalog, options
+from mrviz.engine import pipeline
+from mrviz.engine.scenario import Scenario
+from mrviz.engine.trace import Trace
+from mrviz.inputs.disk import load_scenario
+from mrviz.limits import Refusal
+from mrviz.views.words import describe_failure
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    args = _parse(arguments)
+    try:
+        return int(args.command(args))
+    except Refusal as refusal:
+        print(f"mrviz: {refusal}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        print(f"mrviz: Cannot use {error.filename}: {error.strerror}.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    # argparse takes no file after a flag, but people type them there.
+    args, extra = parser.parse_known_args(arguments)
+    if extra and ("files" not in args or any(word.startswith("-") for word in extra)):
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    if extra:
+        args.files += extra
+    return args
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mrviz", description="See a MapReduce job run. With no command, open the app."
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+    parser.add_argument("--port", type=int)
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(command=_serve)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    commands.add_parser("jobs", help="list the built-in jobs").set_defaults(command=_jobs)
+
+    run = commands.add_parser("run", help="run a job and print its output")
+    _add_job(run)
+    _add_settings(run)
+    run.add_argument("--output", type=Path, metavar="DIR", help="write part files into DIR")
+    run.add_argument("--json", action="store_true", help="print outputs and counters as JSON")
+    run.set_defaults(command=_run)
+    return parser
+
+
+def _add_job(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("job", metavar="JOB", help="a built-in job's name, or a job file")
+    parser.add_argument("files", metavar="FILE", nargs="*", help="files or folders to read")
+    parser.add_argument("--sample", metavar="NAME", help="which of a built-in job's samples")
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("settings")
+    for option in options.OPTIONS:
+        flag = f"--{option.name}"
+        group.add_argument(flag, dest=option.name, metavar=option.form, help=option.about)
+    group.add_argument("--splits", metavar="file", help="one split for each file")
+
+
+def _scenario(args: argparse.Namespace) -> Scenario:
+    scenario = load_scenario(args.job, args.files, args.sample)
+    given = {name: vars(args).get(name) for name in options.NAMES}
+    changed = {name: value for name, value in given.items() if value is not None}
+    return replace(scenario, settings=options.apply(scenario.settings, changed))
+
+
+def _serve(args: argparse.Namespace) -> int:
+    if args.port is not None and not 0 < args.port < 65536:
+        raise Refusal(f"The port must be from 1 to 65535, not {args.port}.")
+    from streamlit.web import cli as streamlit
+
+    flags = [f"--server.address={args.host}"]
+    flags += [f"--server.port={args.port}"] if args.port else []
+    flags += ["--server.headless=true"] if args.no_browser else []
+    streamlit.main(["run", str(catalog.HOME / "app.py"), *flags], prog_name="streamlit")
+    return 0
+
+
+def _jobs(args: argparse.Namespace) -> int:
+    width = max(map(len, catalog.built_ins()))
+    for name, entry in catalog.built_ins().items():
+        print(f"{name:{width}}  {entry.about}")
+    return 0
+
+
+def _run(args: argparse.Namespace) -> int:
+    folder: Path | None = args.output
+    if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise Refusal(f"{folder} already exists and is not an empty folder. Name a new one.")
+    trace = _traced(_scenario(args))
+    error = describe_failure(trace.failure) if trace.failure else None
+    if args.json:
+        result = {"outputs": trace.outputs, "counters": trace.counters}
+        print(json.dumps(result | {"job_counters": trace.job_counters, "error": error}))
+    if error:
+        print(f"mrviz: {error}", file=sys.stderr)
+        return 1
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in (trace.outputs | {"_SUCCESS": ""}).items():
+            (folder / name).write_bytes(text.encode())
+    if not args.json:
+        sys.stdout.writelines(() if folder else trace.outputs.values())
+        sys.stdout.flush()
+        for name, value in (*trace.counters.items(), *trace.job_counters.items()):
+            print(f"{name}={value}", file=sys.stderr)
+    return 0
+
+
+def _traced(scenario: Scenario) -> Trace:
+    """Run with the job's own prints on stderr, so that stdout holds only the answer."""
+    gc.disable()  # the trace has no cycles, and searching it for them takes a tenth of the time
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            trace = pipeline.run(scenario)
+    finally:
+        gc.enable()
+    sys.stderr.write(trace.printed)
+    return trace

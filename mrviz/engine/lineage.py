@@ -1,0 +1,43 @@
+"""Follow a pair back to the lines that it came from, or on to the output."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from mrviz.engine.map import record_of
+from mrviz.engine.trace import Call, Trace
+from mrviz.engine.write import combiner_runs
+
+
+class Lineage:
+    """A pair that a call wrote comes from everything that the call was given."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        made = [calls for _, _, calls in combiner_runs(trace)] + trace.reduced
+        self._calls = [call for calls in made for call in calls]
+
+    @cached_property
+    def _writer(self) -> dict[int, Call]:
+        return {pair: call for call in self._calls for pair in call.outputs}
+
+    @cached_property
+    def _reader(self) -> dict[int, Call]:
+        return {pair: call for call in self._calls for pair in call.inputs}
+
+    def records(self, pairs: Iterable[int]) -> list[tuple[int, int]]:
+        """The records behind the pairs, each as its split's place and its own place in that."""
+        found, waiting = set(), set(pairs)
+        while waiting:
+            found |= {record_of(self._trace, p) for p in waiting if p not in self._writer}
+            calls = {id(call): call for p in waiting if (call := self._writer.get(p))}
+            waiting = {pair for call in calls.values() for pair in call.inputs}
+        return sorted(found)
+
+    def results(self, pairs: Iterable[int]) -> list[int]:
+        """The pairs in the part files that these pairs went into."""
+        found, waiting = set(), set(pairs)
+        while waiting:
+            found |= {pair for pair in waiting if pair not in self._reader}
+            calls = {id(call): call for p in waiting if (call := self._reader.get(p))}
+            waiting = {pair for call in calls.values() for pair in call.outputs}
+        return sorted(found)

@@ -1,0 +1,81 @@
+"""Sort, merge and group: the three things that Hadoop does with a comparator."""
+
+import heapq
+import random
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, groupby
+from operator import itemgetter
+from typing import Any, TypeVar
+
+from mrviz.engine.comparators import Comparator
+from mrviz.engine.scenario import Settings
+from mrviz.engine.tasks import Tasks
+from mrviz.engine.trace import Run
+
+T = TypeVar("T")
+
+
+class Ties:
+    """Hadoop promises no order among equal keys. This picks one of the possible orders."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._order = settings.ties
+        self._random = random.Random(settings.seed)
+
+    def deal(self, items: Sequence[T]) -> Sequence[T]:
+        if self._order == "shuffled":
+            return self._random.sample(items, len(items))
+        return items[::-1] if self._order == "reversed" else items
+
+
+def sort_stage(tasks: Tasks, order: Comparator, ties: Ties) -> Iterator[list[Run]]:
+    """Each time a map task's buffer is full, it sorts the pairs by partition and key."""
+    trace = tasks.trace
+    for n, (calls, partitions) in enumerate(zip(trace.mapped, trace.partitions)):
+        task, pairs = trace.map_name(n), calls.outputs
+        ranks = order.of(task, pairs)
+        full = trace.scenario.settings.spill_every or len(pairs) or 1
+        runs = []
+        for spill, start in enumerate(range(0, len(pairs), full)):
+            buffer = slice(start, start + full)
+            with order.comparing(task):
+                runs += _sort(spill, pairs[buffer], partitions[buffer], ranks[buffer], ties)
+        yield runs
+
+
+def _sort(
+    spill: int, pairs: range, partitions: list[int], ranks: list[Any], ties: Ties
+) -> Iterator[Run]:
+    # Keys repeat a lot, so it is faster to pile up equal keys and sort only the piles.
+    piles: dict[int, dict[Any, list[int]]] = {p: defaultdict(list) for p in set(partitions)}
+    for pair, partition, rank in zip(pairs, partitions, ranks):
+        piles[partition][rank].append(pair)
+    for partition, pile in sorted(piles.items()):
+        in_order = map(ties.deal, map(pile.__getitem__, sorted(pile)))
+        yield Run(partition, spill, _compact(chain.from_iterable(in_order)))
+
+
+def merge(task: str, runs: Sequence[Run], order: Comparator, ties: Ties) -> Sequence[int]:
+    """Take the smallest pair at the front of any run, until all are empty.
+
+    This trusts each run to be sorted. If a combiner changed the keys, it stays out of order.
+    """
+    if len(runs) == 1:
+        return runs[0].pairs
+    ranked = [zip(order.of(task, run.pairs), run.pairs) for run in ties.deal(runs)]
+    with order.comparing(task):
+        if order.tasks.trace.key_type == "null" and not order.function:
+            return _compact(map(itemgetter(1), chain(*ranked)))
+        return _compact(map(itemgetter(1), heapq.merge(*ranked, key=itemgetter(0))))
+
+
+def group_ends(task: str, pairs: Sequence[int], grouping: Comparator) -> list[int]:
+    """Where each group stops. A group is a row of neighbours that compare as equal."""
+    groups = groupby(grouping.of(task, pairs))
+    return list(accumulate(len(list(group)) for _, group in groups))
+
+
+def _compact(pairs: Iterable[int]) -> Sequence[int]:
+    return array("i", list(pairs))

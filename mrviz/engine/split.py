@@ -1,0 +1,77 @@
+"""Cut the files into splits (FileInputFormat) and read their lines (LineRecordReader)."""
+
+from bisect import bisect_right
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from mrviz.engine.scenario import InputFile, Settings
+from mrviz.engine.trace import Split
+from mrviz.limits import Refusal
+
+SLOP = 1.1  # the last split may run 10% over, so that no task gets just a sliver
+
+
+def split_stage(files: Sequence[InputFile], settings: Settings, limit: int) -> list[Split]:
+    splits: list[Split] = []
+    for file in sorted(files, key=lambda file: file.name):
+        if is_hidden(file.name):
+            continue
+        for split in _split_file(file, settings):
+            splits.append(split)
+            if len(splits) > limit:
+                raise Refusal(
+                    f"That makes more than {limit:,} splits, which is the limit. "
+                    "Use larger splits or fewer files."
+                )
+    # Hadoop starts the largest splits first, and numbers the tasks in that order.
+    largest_first = sorted(range(len(splits)), key=lambda n: -splits[n].length)
+    for task, n in enumerate(largest_first):
+        splits[n] = replace(splits[n], task=task)
+    return splits
+
+
+def is_hidden(name: str) -> bool:
+    return name.rpartition("/")[2].startswith(("_", "."))
+
+
+def can_split(name: str) -> bool:
+    """A gzip stream can be read only from its start."""
+    return not name.endswith(".gz")
+
+
+def read_lines(data: bytes) -> tuple[list[int], list[str]]:
+    """Each line's byte offset and its text. LF, CR and CRLF all end a line."""
+    if data == BOM_UTF8:
+        return [], []
+    raw = data.splitlines(keepends=True)
+    offsets = list(accumulate(map(len, raw), initial=0))[:-1]
+    if raw:
+        raw[0] = raw[0].removeprefix(BOM_UTF8)
+    return offsets, [line.rstrip(b"\r\n").decode(errors="replace") for line in raw]
+
+
+def _split_file(file: InputFile, settings: Settings) -> Iterator[Split]:
+    offsets, lines = read_lines(file.data)
+    size = len(file.data)
+    if settings.split_lines and can_split(file.name) and lines:
+        for first, stop in pairwise([*range(0, len(lines), settings.split_lines), len(lines)]):
+            end = offsets[stop] if stop < len(lines) else size
+            start = offsets[first]
+            yield Split(file.name, start, end - start, offsets[first:stop], lines[first:stop])
+        return
+    for start, length in _byte_ranges(size, settings.split_size if can_split(file.name) else None):
+        # A task skips the line that its split starts in, and reads on past the end to finish
+        # its last one. So a line that starts exactly on a cut goes to the earlier split.
+        first = bisect_right(offsets, start) if start else 0
+        stop = bisect_right(offsets, start + length)
+        yield Split(file.name, start, length, offsets[first:stop], lines[first:stop])
+
+
+def _byte_ranges(size: int, split_size: int | None) -> Iterator[tuple[int, int]]:
+    start = 0
+    while split_size and (size - start) / split_size > SLOP:
+        yield start, split_size
+        start += split_size
+    yield start, size - start

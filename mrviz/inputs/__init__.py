@@ -1,0 +1,1 @@
+"""Turns a user's files into the lines that a job reads."""

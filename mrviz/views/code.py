@@ -1,0 +1,90 @@
+"""The part of a job's source that a stage runs."""
+
+import ast
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mrviz.engine.runner import parse
+from mrviz.engine.trace import JobFailed, Trace
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Numbered lines of the job, or a note on what Hadoop does when the job says nothing."""
+
+    title: str
+    lines: tuple[tuple[int, str], ...] = ()
+    note: str = ""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line for _, line in self.lines)
+
+
+@lru_cache(maxsize=256)
+def definition(source: str, name: str) -> tuple[tuple[int, str], ...]:
+    """The lines that define `name`, after those of the job's other functions that it uses."""
+    try:
+        statements = parse(source).body
+    except JobFailed:
+        return ()
+    defined: dict[str, ast.stmt] = {}
+    for statement in statements:
+        if isinstance(statement, ast.FunctionDef):
+            defined[statement.name] = statement
+        elif isinstance(statement, ast.Assign) and isinstance(
+            statement.value, ast.Name | ast.Lambda
+        ):
+            defined |= {t.id: statement for t in statement.targets if isinstance(t, ast.Name)}
+    if name not in defined:
+        return ()
+    used = {node.id for node in ast.walk(defined[name]) if isinstance(node, ast.Name)}
+    text = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    shown = sorted({defined[n] for n in (used | {name}) & defined.keys()}, key=lambda s: s.lineno)
+    return tuple(
+        (number, text[number - 1])
+        for statement in shown
+        for number in range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
+    )
+
+
+def snippet(trace: Trace, role: str) -> Snippet:
+    """The code that plays a role in this run: mapper, partitioner, combiner, sort, group..."""
+    name, note = _in_force(trace, role)
+    lines = definition(trace.scenario.job.source, name) if name else ()
+    return Snippet(_TITLES[role], lines, "" if lines else note)
+
+
+_TITLES = {
+    "mapper": "The mapper",
+    "partitioner": "The partitioner",
+    "combiner": "The combiner",
+    "sort": "The sort order",
+    "group": "The grouping",
+    "reducer": "The reducer",
+}
+_PARTITIONERS = {
+    "hash": "Hadoop's default: (hash of the key & 0x7fffffff) % reducers.",
+    "murmur": "(Murmur3 hash of the key's text & 0x7fffffff) % reducers.",
+    "range": "The partition is the number of cut points at or before the key.",
+    "manual": "Keys that you do not assign use Hadoop's hash.",
+}
+
+
+def _in_force(trace: Trace, role: str) -> tuple[str | None, str]:
+    if role == "partitioner":
+        own = trace.partitioner in ("job", "manual")
+        return role if own else None, _PARTITIONERS.get(trace.partitioner, "")
+    if role == "combiner":
+        as_named = "reducer" if trace.combiner == "reducer" else "combiner"
+        return as_named if trace.combiner else None, "No combiner runs."
+    if role == "sort":
+        return trace.comparators.sort, (
+            "The keys' own order: text by its characters' codes, numbers by size, "
+            "and a composite key field by field."
+        )
+    if role == "group":
+        return trace.comparators.group, "Keys that sort as equal form one group."
+    if role == "reducer":
+        return role, "The job has none, so each pair is written as it is."
+    return role, "The job has no mapper that could be read."

@@ -1,0 +1,140 @@
+"""Tables, code and a file's bytes as HTML. All text is escaped here, on its way in."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+import pandas as pd
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Literal, Name
+
+from mrviz.engine.trace import Split, Trace
+from mrviz.views import palette
+from mrviz.views.code import Snippet
+from mrviz.views.table import More
+from mrviz.views.words import clip, plural
+
+_PARTITION_COLUMNS = ("partition", "reducer")
+_DATA_COLUMNS = ("line", "key", "value", "hash", "masked", "remainder", "counter", "file")
+_TOKEN_CLASSES = {Comment: "comment", Keyword: "keyword", Literal: "literal", Name.Function: "name"}
+_SHOWN_FILES, _SHOWN_LINES, _SHOWN_BYTES = 4, 12, 1200
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    note: str
+    html: str
+
+    def __len__(self) -> int:
+        return len(self.html)
+
+
+def tag(name: str, text: object, css: str = "") -> str:
+    attribute = f' class="{css}"' if css else ""
+    return f"<{name}{attribute}>{escape(str(text))}</{name}>"
+
+
+def heading(title: str, note: str = "") -> str:
+    return tag("h3", title, "mv-title") + (tag("p", note, "mv-note") if note else "")
+
+
+def table(frame: pd.DataFrame) -> str:
+    columns, rows = list(map(str, frame.columns)), frame.to_numpy(dtype=object).tolist()
+    owner = next((n for n, name in enumerate(columns) if name in _PARTITION_COLUMNS), None)
+    numeric = [bool(rows) and type(rows[0][n]) is int and n != owner for n in range(len(columns))]
+    head = "".join(tag("th", c.capitalize(), "number" * n) for c, n in zip(columns, numeric))
+    body = []
+    for row in rows:
+        colour = palette.css_class(None if owner is None else row[owner])
+        cells = "".join(_cell(name, cell) for name, cell in zip(columns, row))
+        body.append(f'<tr class="{colour}">{cells}</tr>')
+    return (
+        f'<div class="mv-table" tabindex="0"><table><thead><tr>{head}</tr></thead>'
+        f"<tbody>{''.join(body)}</tbody></table></div>"
+    )
+
+
+def _cell(column: str, cell: Any) -> str:
+    if isinstance(cell, list):
+        chips = (tag("span", item, "more" if isinstance(item, More) else "chip") for item in cell)
+        return f"<td>{' '.join(chips) or tag('span', 'none', 'more')}</td>"
+    if column in _PARTITION_COLUMNS:
+        return f"<td>{tag('span', cell, 'badge')}</td>"
+    if type(cell) is int:
+        return tag("td", f"{cell:,}", "number")
+    if cell == "ignores it":
+        return tag("td", cell, "more")
+    return tag("td", "" if cell is None else cell, "data" * column.startswith(_DATA_COLUMNS))
+
+
+@lru_cache(maxsize=256)
+def highlight(text: str) -> tuple[tuple[tuple[str, str], ...], ...]:
+    """Each line of Python as (CSS class, text) pieces."""
+    lines: list[list[tuple[str, str]]] = [[]]
+    for _, token, piece in PythonLexer().get_tokens_unprocessed(text + "\n"):
+        css = next((css for kind, css in _TOKEN_CLASSES.items() if token in kind), "")
+        for n, part in enumerate(piece.split("\n")):
+            lines += [[]] if n else []
+            if lines[-1] and lines[-1][-1][0] == css:
+                part = lines[-1].pop()[1] + part
+            lines[-1] += [(css, part)] if part else []
+    return tuple(map(tuple, lines[:-1]))
+
+
+def code(snippet: Snippet, marked: int | None = None) -> str:
+    rows = [
+        f'<div class="{"marked" * (number == marked)}">{tag("i", number)}<code>'
+        f"{''.join(tag('span', part, css) for css, part in pieces)}</code></div>"
+        for (number, _), pieces in zip(snippet.lines, highlight(snippet.text))
+    ]
+    body = f'<div class="mv-code">{"".join(rows)}</div>' if rows else ""
+    return heading(snippet.title, snippet.note) + body
+
+
+def lines_block(lines: Sequence[str], marked: Iterable[str] = (), most: int = 30) -> str:
+    """Lines of input or output, with the changed ones marked."""
+    changed = set(marked)
+    shown = lines if len(lines) <= most else sorted(lines, key=lambda line: line not in changed)
+    rows = [
+        tag("div", clip(line.replace("\t", "  "), 200) or " ", "changed" * (line in changed))
+        for line in shown[:most]
+    ]
+    if len(lines) > most or not lines:
+        rows.append(tag("div", f"and {len(lines) - most:,} more" if lines else "nothing", "more"))
+    return f'<div class="mv-lines">{"".join(rows)}</div>'
+
+
+def cut_bytes(trace: Trace) -> Picture:
+    """The start of each file, line by line, with a mark wherever a split starts."""
+    data = {file.name: file.data for file in trace.scenario.files}
+    names = list(dict.fromkeys(split.file for split in trace.splits))
+    parts, cut_short = [], len(names) > _SHOWN_FILES
+    for name in names[:_SHOWN_FILES]:
+        splits = [split for split in trace.splits if split.file == name]
+        rows, shown = _byte_rows(data[name], splits)
+        cut_short |= shown < len(data[name])
+        parts.append(tag("p", f"{name}, {plural(len(data[name]), 'byte')}", "mv-note") + rows)
+    note = "A bar marks each cut, with its byte. ↵ is the end of a line."
+    note += " Only the start of the input is shown." * cut_short
+    return Picture("The bytes and the cuts", note, "".join(parts))
+
+
+def _byte_rows(data: bytes, splits: Sequence[Split]) -> tuple[str, int]:
+    readers = [(o, split.task) for split in splits for o in split.offsets[: _SHOWN_LINES + 1]]
+    ends = [offset for offset, _ in readers[1:]] + [len(data)]
+    cuts, rows, at = [split.start for split in reversed(splits[1:])], [], 0
+    for (offset, task), end in zip(readers[:_SHOWN_LINES], ends):
+        if offset >= _SHOWN_BYTES:
+            break
+        pieces, at = [], offset
+        for character in data[offset : min(end, _SHOWN_BYTES)].decode(errors="ignore"):
+            at += len(character.encode())
+            while cuts and cuts[-1] < at:  # a cut inside a character stands before it
+                pieces.append(tag("b", cuts.pop(), "cut"))
+            pieces.append(escape(clip(character)))
+        reader = tag("span", f"Map {task} reads", "reader")
+        rows.append(f"<div>{reader}<code>{''.join(pieces)}</code></div>")
+    return f'<div class="mv-bytes">{"".join(rows)}</div>' if rows else "", at

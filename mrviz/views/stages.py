@@ -1,0 +1,215 @@
+"""What each stage shows: a sentence about this run, the job's code, tables and charts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from heapq import nlargest
+
+from mrviz.engine.scenario import Combiner, Scenario
+from mrviz.engine.split import can_split, is_hidden
+from mrviz.engine.trace import Trace
+from mrviz.engine.what_if import busiest_loads
+from mrviz.views import charts, markup, tables
+from mrviz.views.answers import changed_lines, output_lines
+from mrviz.views.charts import Chart
+from mrviz.views.code import Snippet, snippet
+from mrviz.views.steps import mapped_pairs
+from mrviz.views.table import Table, section
+from mrviz.views.words import clip, describe_failure, listed, plural, show, which_fields
+
+Rerun = Callable[[Scenario], Trace]
+_MOST_BARS = 12
+
+
+@dataclass(frozen=True)
+class StageView:
+    sentence: str
+    main: Sequence[Table | markup.Picture] = ()
+    side: Sequence[Chart | Snippet] = ()
+
+
+def stage_view(trace: Trace, stage: str, rerun: Rerun) -> StageView:
+    """`rerun` runs another scenario, for the comparison with and without the combiner."""
+    if stage not in ("splits", "map", "output") and not trace.scenario.settings.reducers:
+        return StageView(
+            "With 0 reducers this stage does not happen. Each map task writes its pairs straight "
+            "to a part file, with no partitions, no sort and no combiner."
+        )
+    view = _combiner(trace, rerun) if stage == "combiner" else _VIEWS[stage](trace)
+    if trace.failure and stage != "splits":
+        view = replace(view, sentence="The job failed. This shows what it had done by then.")
+    return replace(view, main=[block for block in view.main if len(block)])
+
+
+def _splits(trace: Trace) -> StageView:
+    settings, names = trace.scenario.settings, [file.name for file in trace.scenario.files]
+    rule = "Each file is one split."
+    if settings.split_lines:
+        rule = f"A cut is made after every {plural(settings.split_lines, 'line')}."
+    if settings.split_size:
+        rule = (
+            f"A cut is made every {plural(settings.split_size, 'byte')}, even inside a line, and "
+            "the last split may run 10% over. A task skips the line that its split starts in, "
+            "and reads its last line to the end. So no line is lost or read twice."
+        )
+    sentence = f"This run has {plural(len(trace.splits), 'split')}, each with a map task. {rule}"
+    if not all(map(can_split, names)):
+        sentence += " A .gz file is always one split: it can be unpacked only from its start."
+    if hidden := list(filter(is_hidden, names)):
+        sentence += f" Hadoop skips names that start with _ or a dot: {listed(hidden)}."
+    lines = [(f"Map {split.task}", len(split.lines), None) for split in trace.splits]
+    chart = _task_bars("Lines read by each task", "Lines", lines)
+    return StageView(
+        sentence, [markup.cut_bytes(trace), tables.splits(trace), tables.records(trace)], [chart]
+    )
+
+
+def _task_bars(title: str, unit: str, rows: Sequence[tuple[str, int, None]]) -> Chart:
+    note = f"The first {_MOST_BARS} of {len(rows):,} tasks." if len(rows) > _MOST_BARS else ""
+    return charts.bars(title, note, unit, rows[:_MOST_BARS])
+
+
+def _map(trace: Trace) -> StageView:
+    sentence = (
+        f"The mapper was called {plural(sum(map(len, trace.mapped)), 'time')} and wrote "
+        f"{plural(mapped_pairs(trace), 'pair')}. Each call sees one line and its offset, the "
+        "number of bytes before it in the file."
+    )
+    written = [(f"Map {s.task}", len(c.outputs), None) for s, c in zip(trace.splits, trace.mapped)]
+    chart = _task_bars("Pairs written by each task", "Pairs", written)
+    return StageView(sentence, [tables.map_calls(trace)], [snippet(trace, "mapper"), chart])
+
+
+def loads(trace: Trace) -> list[int]:
+    """How many pairs each reducer is sent."""
+    return [len(pairs) for pairs in trace.merged]
+
+
+def _partitions(trace: Trace) -> StageView:
+    reducers, sent = trace.scenario.settings.reducers, loads(trace)
+    main = [tables.partitions(trace), tables.key_partitions(trace)]
+    side: list[Chart | Snippet] = [snippet(trace, "partitioner")]
+    if not any(sent):
+        return StageView("No pair reached a reducer.", main, side)
+    even = sum(sent) / len(sent)
+    sentence = (
+        f"Reducer {sent.index(max(sent))} is the busiest, with {max(sent):,} of "
+        f"{plural(sum(sent), 'pair')}. That is {max(sent) / even:.2f} times an even share, "
+        "a figure called the skew. A job is only as fast as its busiest reducer."
+    )
+    if reducers == 1:
+        sentence = f"The only reducer gets all {sum(sent):,} pairs. Add a reducer to share them."
+    rows = [(f"Reducer {p}", load, p) for p, load in enumerate(sent)]
+    side.append(charts.bars("Load per reducer", "", "Pairs received", rows))
+    grown = busiest_loads(trace, sorted({*range(1, 9), 12, 16, reducers}))
+    note = "This run's shuffled pairs, dealt again. One key is never shared between reducers."
+    title = "The busiest reducer as reducers are added"
+    side.append(charts.busiest(title, note, grown, sum(sent), reducers))
+    return StageView(sentence, main, side)
+
+
+def _combiner(trace: Trace, rerun: Rerun) -> StageView:
+    def under(combiner: Combiner) -> Trace:
+        settings = replace(trace.scenario.settings, combiner=combiner)
+        return rerun(replace(trace.scenario, settings=settings))
+
+    main, code = [tables.combiner_calls(trace)], snippet(trace, "combiner")
+    if trace.failure:
+        return StageView("", main, [code])
+    if not trace.combiner and "combiner" not in trace.defined:
+        return StageView(
+            "A combiner shrinks a map task's output before the shuffle. This job has none. "
+            "Set Combiner to the reducer to see if that is safe here."
+        )
+    used, unused = (trace, under("none")) if trace.combiner else (under("job"), trace)
+    if failure := used.failure or unused.failure:
+        which = "With" if used.failure else "Without"
+        return StageView(f"{which} the combiner: {describe_failure(failure)}", main, [code])
+
+    def compared(title: str, unit: str, counter: str) -> Chart:
+        runs = ("Without combiner", unused), ("With combiner", used)
+        return charts.bars(title, "", unit, [(name, r.counters[counter], None) for name, r in runs])
+
+    without, within = changed_lines(output_lines(unused), output_lines(used))
+    before, after = (run.counters["REDUCE_INPUT_RECORDS"] for run in (unused, used))
+    verdict = "The answer is the same."
+    if without or within:
+        verdict = "The answer changes, so this combiner is not safe."
+        rows = [("without", clip(line.replace("\t", " "))) for line in without]
+        rows += [("with", clip(line.replace("\t", " "))) for line in within]
+        columns = ["combiner", "line"]
+        main.insert(0, Table("changed", "Lines that differ", "", columns, [section(rows, tuple)]))
+    lead = "The combiner takes" if trace.combiner else "The combiner is off. It would take"
+    side = [
+        compared("Pairs shuffled", "Pairs", "REDUCE_INPUT_RECORDS"),
+        compared("Bytes shuffled", "Bytes", "REDUCE_SHUFFLE_BYTES"),
+    ]
+    sentence = f"{lead} the shuffle from {plural(before, 'pair')} to {after:,}. {verdict}"
+    return StageView(sentence, main, [snippet(used, "combiner"), *side])
+
+
+def _sorted(trace: Trace) -> StageView:
+    sentence = (
+        "Each map task sorts its partitions, and each reducer merges them. The "
+        f"{plural(sum(loads(trace)), 'pair')} below are sorted inside each reducer, not across "
+        "reducers. Only keys are sorted, never values."
+    )
+    side = [snippet(trace, "sort"), snippet(trace, "group")]
+    if trace.looks_at:
+        sentence = (
+            f"The partitioner looks at {which_fields(trace, 'partition')}, the sort at "
+            f"{which_fields(trace, 'sort')}, and the grouping at {which_fields(trace, 'group')}. "
+            "Hadoop sorts only keys, so a value that must arrive in order goes into the key."
+        )
+        side.insert(0, snippet(trace, "partitioner"))
+    return StageView(sentence, [tables.looks_at(trace), tables.sorted_keys(trace)], side)
+
+
+def _groups(trace: Trace) -> StageView:
+    groups = sum(map(len, trace.reduced))
+    sentence = (
+        f"{plural(len(trace.reduced), 'reducer task')} made {plural(groups, 'call')}, one for "
+        "each group. A call gets the group's key, and can read its values once, in order."
+    )
+    sizes = (
+        (len(call.inputs), p, n, call.inputs[0])
+        for p, calls in enumerate(trace.reduced)
+        for n, call in enumerate(calls)
+    )
+    rows = [
+        (f"{show(trace, trace.pairs.keys[first], 22)} · reducer {p}, group {n}", size, p)
+        for size, p, n, first in nlargest(_MOST_BARS, sizes, key=lambda item: item[0])
+    ]
+    note = f"The {len(rows)} largest of {groups:,} groups." if groups > len(rows) else ""
+    chart = [charts.bars("Values in each group", note, "Values", rows)] if rows else []
+    return StageView(sentence, [tables.reducer_calls(trace)], [snippet(trace, "reducer"), *chart])
+
+
+def _output(trace: Trace) -> StageView:
+    empty = sum(not text for text in trace.outputs.values())
+    sentence = (
+        f"The job wrote {plural(len(output_lines(trace)), 'line')} into "
+        f"{plural(len(trace.outputs), 'part file')}. Each line is a key, a tab and a value."
+    )
+    if empty:
+        sentence += f" {plural(empty, 'file is', 'files are')} empty: Hadoop writes those too."
+    writer = snippet(trace, "reducer" if trace.scenario.settings.reducers else "mapper")
+    return StageView(sentence, [tables.output(trace), tables.counters(trace)], [writer])
+
+
+_VIEWS = {
+    "splits": _splits,
+    "map": _map,
+    "partitions": _partitions,
+    "sorted": _sorted,
+    "groups": _groups,
+    "output": _output,
+}
+STAGES = {
+    "splits": "Splits",
+    "map": "Map",
+    "partitions": "Partitions",
+    "combiner": "Combiner",
+    "sorted": "Sorted keys",
+    "groups": "Reducer groups",
+    "output": "Output",
+}

@@ -1,0 +1,70 @@
+"""A table whose rows are made only when they are shown, so a novel costs no more than a page."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+from typing import Any, TypeVar
+
+import pandas as pd
+
+T = TypeVar("T")
+Row = tuple[Any, ...]
+Section = tuple[int, Callable[[int], Row]]
+
+
+@dataclass(frozen=True)
+class Several:
+    """A cell that lists pairs or values."""
+
+    items: Sequence[int]
+    show: Callable[[int], str]
+
+    def texts(self, most: int | None) -> list[str]:
+        texts = list(map(self.show, self.items[:most]))
+        left_out = len(self.items) - len(texts)
+        return [*texts, More(f"and {left_out:,} more")] if left_out else texts
+
+
+class More(str):
+    """The last item of a cell that was cut short."""
+
+
+def section(items: Sequence[T], row: Callable[..., Row], *first: Any) -> Section:
+    """One row for each item: `row(*first, item)`."""
+    make = partial(row, *first)
+    return len(items), lambda n: make(items[n])
+
+
+class Table:
+    def __init__(
+        self, name: str, title: str, note: str, columns: Sequence[str], sections: Iterable[Section]
+    ) -> None:
+        self.name, self.title, self.note, self.columns = name, title, note, list(columns)
+        self._sections = list(sections)
+        self._starts = list(accumulate((length for length, _ in self._sections), initial=0))
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def row(self, n: int) -> Row:
+        index = bisect_right(self._starts, n) - 1
+        return self._sections[index][1](n - self._starts[index])
+
+    def find(self, text: str) -> list[int]:
+        """The rows that hold the text. Those where it is a whole cell come first."""
+        exact, partly = [], []
+        for n in range(len(self)):
+            cells = [cell for cell in self.row(n) if isinstance(cell, str) and text in cell]
+            if cells:
+                (exact if text in cells else partly).append(n)
+        return exact + partly
+
+    def frame(self, rows: Iterable[int] | None = None, most: int | None = None) -> pd.DataFrame:
+        """The rows as a DataFrame, with at most `most` items in each cell that is a list."""
+        cells = [
+            [cell.texts(most) if isinstance(cell, Several) else cell for cell in self.row(n)]
+            for n in (range(len(self)) if rows is None else rows)
+        ]
+        return pd.DataFrame(cells, columns=self.columns, dtype=object)

@@ -1,0 +1,190 @@
+"""The stage tables."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from mrviz.engine.partition import mask
+from mrviz.engine.trace import Calls, Run, Trace
+from mrviz.engine.write import combiner_runs
+from mrviz.views.table import Row, Several, Table, section
+from mrviz.views.words import clip, fields, show, show_pair, which_fields, why_partition
+
+COUNTERS = {
+    "MAP_INPUT_RECORDS": "Lines that the mappers read.",
+    "MAP_OUTPUT_RECORDS": "Pairs that the mappers wrote.",
+    "MAP_OUTPUT_BYTES": "The bytes of those keys and values, before any combiner.",
+    "MAP_OUTPUT_MATERIALIZED_BYTES": "Bytes that the map tasks left on disk for the reducers.",
+    "COMBINE_INPUT_RECORDS": "Pairs given to the combiner, over all its runs.",
+    "COMBINE_OUTPUT_RECORDS": "Pairs that the combiner wrote, over all its runs.",
+    "SPILLED_RECORDS": "Pairs written to disk, in the map tasks and again in the reducers.",
+    "SHUFFLED_MAPS": "Fetches: every reducer fetches once from every map task.",
+    "REDUCE_SHUFFLE_BYTES": "Bytes that the reducers fetched. An empty fetch takes 6.",
+    "REDUCE_INPUT_GROUPS": "Groups, which is the number of calls of the reducer.",
+    "REDUCE_INPUT_RECORDS": "Pairs that reached the reducers.",
+    "REDUCE_OUTPUT_RECORDS": "Pairs that the reducers wrote.",
+}
+
+
+def _pairs(trace: Trace, pairs: Sequence[int]) -> Several:
+    return Several(pairs, partial(show_pair, trace))
+
+
+def _values(trace: Trace, pairs: Sequence[int]) -> Several:
+    return Several(pairs, lambda pair: show(trace, trace.pairs.values[pair]))
+
+
+def _key(trace: Trace, pair: int) -> str:
+    return show(trace, trace.pairs.keys[pair])
+
+
+def splits(trace: Trace) -> Table:
+    rows = [(s.task, s.file, s.start, s.length, len(s.lines)) for s in trace.splits]
+    columns = ["map task", "file", "starts at byte", "bytes", "lines read"]
+    return Table("splits", "The splits", "", columns, [section(rows, tuple)])
+
+
+def records(trace: Trace) -> Table:
+    def row(n: int, record: int) -> Row:
+        split = trace.splits[n]
+        return split.task, split.file, split.offsets[record], clip(split.lines[record], 300)
+
+    note = "The offset is the number of bytes before the line. It is not a line number."
+    sections = (section(range(len(s.lines)), row, n) for n, s in enumerate(trace.splits))
+    columns = ["map task", "file", "offset", "line"]
+    return Table("records", "Which task reads which line", note, columns, sections)
+
+
+def map_calls(trace: Trace) -> Table:
+    def row(n: int, record: int) -> Row:
+        split, written = trace.splits[n], trace.mapped[n][record].outputs
+        line = clip(split.lines[record], 300)
+        return split.task, split.offsets[record], line, _pairs(trace, written)
+
+    sections = (section(range(len(calls)), row, n) for n, calls in enumerate(trace.mapped))
+    columns = ["map task", "offset", "line", "pairs written"]
+    return Table("map", "Each record and its pairs", "", columns, sections)
+
+
+def partitions(trace: Trace) -> Table:
+    def row(n: int, run: Run) -> Row:
+        spill = (run.spill,) if several else ()
+        return trace.splits[n].task, *spill, run.partition, _pairs(trace, sorted(run.pairs))
+
+    several = any(run.spill for runs in trace.spills for run in runs)
+    columns = ["map task", *["spill"] * several, "partition", "pairs"]
+    sections = (section(runs, row, n) for n, runs in enumerate(trace.spills))
+    note = "Before the sort. Empty partitions are left out."
+    return Table("partitions", "Each map task's partitions", note, columns, sections)
+
+
+def key_partitions(trace: Trace) -> Table:
+    counts: Counter[tuple[Any, int]] = Counter()
+    for calls, found in zip(trace.mapped, trace.partitions):
+        counts.update(zip(trace.pairs.keys_of(calls.outputs), found))
+    reducers = trace.scenario.settings.reducers
+    arithmetic = reducers > 1 and trace.partitioner in ("hash", "murmur")
+
+    def row(item: tuple[tuple[Any, int], int]) -> Row:
+        (key, partition), pairs = item
+        if not arithmetic:
+            return show(trace, key), why_partition(trace, key, partition), partition, pairs
+        code = trace.hashes[key]
+        working = str(code), str(mask(code)), f"{mask(code)} mod {reducers}"
+        return show(trace, key), *working, partition, pairs
+
+    working = ["hash", "masked", "remainder of"] if arithmetic else ["reason"]
+    note = "The mask clears the sign bit, so that the remainder is never negative." * arithmetic
+    columns = ["key", *working, "partition", "pairs"]
+    return Table("keys", "Where each key goes", note, columns, [section(counts.most_common(), row)])
+
+
+def combiner_calls(trace: Trace) -> Table:
+    def row(n: int, run: Run, calls: Calls, index: int) -> Row:
+        given, written = calls[index]
+        when = ("merge" if run.spill is None else f"spill {run.spill}",) if several else ()
+        where = trace.splits[n].task, *when, run.partition
+        return *where, _key(trace, given[0]), _values(trace, given), _pairs(trace, written)
+
+    made = combiner_runs(trace)
+    several = any(run.spill != 0 for _, run, _ in made)
+    columns = ["map task", *["when"] * several, "partition", "key", "values", "pairs written"]
+    sections = (section(range(len(calls)), row, n, run, calls) for n, run, calls in made)
+    return Table("combiner", "Each call of the combiner", "", columns, sections)
+
+
+def sorted_keys(trace: Trace) -> Table:
+    def row(partition: int, place: int) -> Row:
+        pair = trace.merged[partition][place]
+        group = trace.reduced[partition].call_of(place) if partition < len(trace.reduced) else None
+        key, value = trace.pairs.keys[pair], trace.pairs.values[pair]
+        return partition, *fields(trace, key), show(trace, value), group
+
+    names, note = ["key"], "Pairs with equal keys are in one possible order."
+    if isinstance(trace.key_type, tuple):
+        names = [f"key field {n + 1}" for n in range(len(trace.key_type))]
+    sections = (section(range(len(pairs)), row, p) for p, pairs in enumerate(trace.merged))
+    columns = ["reducer", *names, "value", "group"]
+    return Table("sorted", "Each reducer's merged run", note, columns, sections)
+
+
+def looks_at(trace: Trace) -> Table:
+    width = len(trace.key_type) if isinstance(trace.key_type, tuple) else 0
+    roles = {"partition": "The partitioner", "sort": "The sort", "group": "The grouping"}
+    rows = [
+        (
+            role,
+            *("looks at it" if n in trace.looks_at[stage] else "ignores it" for n in range(width)),
+        )
+        for stage, role in roles.items()
+        if stage in trace.looks_at
+    ]
+    columns = ["who", *(f"key field {n + 1}" for n in range(width))]
+    note = f"A group is a row of neighbours that agree on {which_fields(trace, 'group')}."
+    return Table("fields", "Who looks at which field", note, columns, [section(rows, tuple)])
+
+
+def reducer_calls(trace: Trace) -> Table:
+    def row(partition: int, index: int) -> Row:
+        given, written = trace.reduced[partition][index]
+        key = _key(trace, given[0])
+        return partition, index, key, _values(trace, given), _pairs(trace, written)
+
+    sections = (section(range(len(calls)), row, p) for p, calls in enumerate(trace.reduced))
+    columns = ["reducer", "group", "key", "values, in order", "pairs written"]
+    return Table("groups", "Each call of the reducer", "", columns, sections)
+
+
+def output(trace: Trace) -> Table:
+    def row(name: str, line: str) -> Row:
+        owner = (int(name[-5:]),) if trace.reduced else ()
+        key, _, value = line.partition("\t")
+        return *owner, name, clip(key, 300), clip(value, 300)
+
+    sections = (section(text.split("\n")[:-1], row, name) for name, text in trace.outputs.items())
+    columns = [*["reducer"] * bool(trace.reduced), "file", "key", "value"]
+    return Table("output", "The part files", "", columns, sections)
+
+
+def counters(trace: Trace) -> Table:
+    rows = [(name, value, COUNTERS[name]) for name, value in trace.counters.items()]
+    rows += [(clip(name), n, "The job's own counter.") for name, n in trace.job_counters.items()]
+    note = "Hadoop prints these when a job ends."
+    columns = ["counter", "count", "meaning"]
+    return Table("counters", "Counters", note, columns, [section(rows, tuple)])
+
+
+ALL = (
+    splits,
+    records,
+    map_calls,
+    partitions,
+    key_partitions,
+    combiner_calls,
+    sorted_keys,
+    looks_at,
+    reducer_calls,
+    output,
+    counters,
+)

@@ -1,0 +1,90 @@
+"""How keys, values and numbers read on a screen."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from mrviz.engine.partition import mask
+from mrviz.engine.trace import Failure, Trace
+from mrviz.engine.writables import as_text
+
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
+_SIGNS = {"\t": "→", "\n": "↵", "\r": "␍"}
+
+
+def plural(n: int, noun: str, nouns: str | None = None) -> str:
+    return f"{n:,} {noun if n == 1 else nouns or noun + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 4) -> str:
+    if len(items) > most:
+        return f"{', '.join(items[:most])} and {len(items) - most:,} more"
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def clip(text: str, length: int = 120) -> str:
+    """Shorten text, and give characters that have no shape a visible sign."""
+    cut = text if len(text) <= length else text[: length - 1] + "…"
+    return _INVISIBLE.sub(lambda found: _SIGNS.get(found[0], "·"), cut)
+
+
+def show(trace: Trace, item: Any, length: int = 120) -> str:
+    """A key or a value. A hash that the job labelled shows its label and first hex digits."""
+    if isinstance(item, tuple):
+        return clip(f"({', '.join(show(trace, field, length) for field in item)})", length)
+    if type(item) is int and item in trace.labels:
+        return f"{clip(trace.labels[item], length)} #{item % 2**64 >> 48:04x}"
+    try:
+        return clip(as_text(item), length) or '""'
+    except (TypeError, ValueError, RecursionError):
+        return f"<{type(item).__name__}>"
+
+
+def fields(trace: Trace, key: Any) -> list[str]:
+    return [show(trace, field) for field in (key if isinstance(key, tuple) and key else (key,))]
+
+
+def show_pair(trace: Trace, pair: int) -> str:
+    return f"{show(trace, trace.pairs.keys[pair])}: {show(trace, trace.pairs.values[pair])}"
+
+
+def which_fields(trace: Trace, stage: str) -> str:
+    """The part of a composite key that a stage looks at."""
+    looked_at = trace.looks_at.get(stage)
+    if looked_at is None or len(looked_at) == len(trace.key_type):
+        return "the whole key"
+    if not looked_at:
+        return "no field of the key"
+    names = ["first", "second", "third", "fourth", "fifth"]
+    named = [names[n] if n < len(names) else f"{n + 1}th" for n in looked_at]
+    return f"only the key's {listed(named)} field{'s' * (len(named) > 1)}"
+
+
+def why_partition(trace: Trace, key: Any, partition: int) -> str:
+    reducers, name = trace.scenario.settings.reducers, show(trace, key, 40)
+    if reducers == 1:
+        return "There is one reducer, so every key goes to partition 0."
+    if key in trace.assigned:
+        return f"{name} was sent to partition {partition} by hand."
+    if trace.partitioner == "range":
+        cuts = [show(trace, cut, 30) for cut in trace.cut_points]
+        after = [f"at or after {cuts[partition - 1]}"] if partition else []
+        before = [f"before {cuts[partition]}"] if partition < len(cuts) else []
+        where = " and ".join(after + before) or "in the only range"
+        return f"{name} sorts {where}, so it goes to partition {partition}."
+    if key not in trace.hashes:
+        return f"The job's partitioner returns {partition} for {name}."
+    code = trace.hashes[key]
+    masked = f", or {mask(code)} with the sign bit cleared" if code < 0 else ""
+    return (
+        f"The hash of {name} is {code}{masked}. Divided by {reducers} it leaves {partition}, "
+        f"so it goes to partition {partition}."
+    )
+
+
+def describe_failure(failure: Failure) -> str:
+    where = f"The job failed in {failure.task}" if failure.task else "The job could not start"
+    record = f", on {failure.record}" if failure.record else ""
+    line = f" See line {failure.line} of the job." if failure.line else ""
+    message = clip(failure.message, 600)
+    return f"{where}{record}. {message}{'' if message.endswith(('.', ':', '?')) else '.'}{line}"

@@ -1,0 +1,169 @@
+"""Replay every run recorded on real Hadoop, and compare all that Hadoop guarantees."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hadoop.recorder.record import comparable, file_bytes
+
+from mrviz import catalog
+from mrviz.engine.calls import call_reducer
+from mrviz.engine.pipeline import run
+from mrviz.engine.scenario import InputFile, Job, Scenario, Settings
+from mrviz.engine.write import combiner_runs
+from mrviz.helpers import Context
+
+CASES = sorted((Path(__file__).parent / "hadoop" / "cases").glob("*.json"))
+
+NUMBER_COUNT = """
+from mrviz.helpers import tokens
+key_type = "{}"
+def mapper(offset, line, context):
+    for token in tokens(line):
+        context.write(int(token), 1)
+def reducer(number, counts, context):
+    context.write(number, sum(counts))
+combiner = reducer
+"""
+JAVA_ABS = """
+from mrviz.helpers import int32
+def partitioner(key, reducers):
+    code = int32(abs(string_hash(key[0])))
+    return code % reducers if code >= 0 else -(-code % reducers)
+"""
+
+
+def load(path):
+    return json.loads(path.read_bytes())
+
+
+def job_for(config):
+    """The shipped job, changed only where a case records a trap in the article's own code."""
+    if config["job"] in ("int_count", "long_count"):
+        return Job("numbers", NUMBER_COUNT.format(config["job"].removesuffix("_count")))
+    job = catalog.built_in(config["job"].replace("_", "-")).job
+    source = job.source
+    # With two reducers, Math.abs and the shipped mask pick the same one.
+    if config["partitioner"] == "word_abs" and config["reducers"] != 2:
+        source += JAVA_ABS
+    if config["combiner"] == "dedup_copied_key":
+        source = source.replace("write(context.key, ", "write(key, ")
+    return Job(job.name, source)
+
+
+def scenario_for(case):
+    config = case["config"]
+    spilled = [task["spills"][0] for task in case["hadoop"]["maps"] if len(task["spills"]) > 1]
+    settings = Settings(
+        reducers=config["reducers"],
+        split_size=config["split_size"],
+        spill_every=spilled[0] if spilled else None,
+        combiner={None: "none", "mean": "reducer"}.get(config["combiner"], "job"),
+        partitioner={"hash": "hash", "total_order": "range"}.get(config["partitioner"], "job"),
+        cut_points=tuple(map(str, config["cut_points"] or ())),
+        grouping=config["grouping"] == "word",
+        combiner_grouping=config["combiner_grouping"] == "word",
+        secondary_sort=config["sort"] == "default",
+    )
+    files = tuple(InputFile(name, file_bytes(text)) for name, text in config["files"].items())
+    return Scenario(job_for(config), files, settings)
+
+
+def as_recording(trace, full):
+    """The trace in the shape of a case file's `hadoop` part."""
+    reducers = trace.scenario.settings.reducers
+
+    def pairs(ids):
+        return [[trace.pairs.keys[n], trace.pairs.values[n]] for n in ids]
+
+    def call(made):
+        values = pairs(made.inputs)
+        return {"key": values[0][0], "values": values, "out": pairs(made.outputs)}
+
+    maps = []
+    for n, split in enumerate(trace.splits):
+        spills, segments = {}, []
+        mine = [(run, calls) for index, run, calls in combiner_runs(trace) if index == n]
+        if reducers:
+            for spill in trace.spills[n]:
+                spills[spill.spill] = spills.get(spill.spill, 0) + len(spill.pairs)
+            held = {segment.partition: segment.pairs for segment in trace.segments[n]}
+            for p, size in enumerate(trace.segment_bytes[n]):
+                listed = {"pairs": pairs(held.get(p, ()))} if full else {}
+                segments.append({"partition": p, "bytes": size, **listed})
+        task = {
+            "file": split.file,
+            "start": split.start,
+            "length": split.length,
+            "task": split.task,
+            "spills": list(spills.values()),
+            "combined_at_merge": any(run.spill is None for run, _ in mine),
+            "segments": segments,
+        }
+        if full:
+            written = pairs(trace.mapped[n].outputs)
+            partitions = trace.partitions[n] if reducers else [None] * len(written)
+            task["records"] = list(zip(split.offsets, split.lines))
+            task["output"] = [[*pair, p] for pair, p in zip(written, partitions)]
+            task["combine_calls"] = [
+                {"spill": "merge" if run.spill is None else run.spill, "partition": run.partition}
+                | call(made)
+                for run, calls in mine
+                for made in calls
+            ]
+        maps.append(task)
+    reduces = [
+        {"partition": p, "calls": [call(made) for made in calls]}
+        for p, calls in enumerate(trace.reduced if full else [])
+    ]
+    result = {"version": "", "error": None, "maps": maps, "reduces": reduces}
+    return json.loads(json.dumps(result | {"outputs": trace.outputs, "counters": trace.counters}))
+
+
+def test_the_cases_are_all_here():
+    assert len(CASES) >= 51
+
+
+@pytest.mark.parametrize("ties", ["arrival", "reversed", "shuffled"])
+@pytest.mark.parametrize(
+    "path", [path for path in CASES if not load(path)["hadoop"]["error"]], ids=lambda p: p.stem
+)
+def test_replay(path, ties):
+    case = load(path)
+    scenario = scenario_for(case)
+    settings = Settings(**{**vars(scenario.settings), "ties": ties})
+    trace = run(Scenario(scenario.job, scenario.files, settings))
+    assert trace.failure is None
+    ours = as_recording(trace, full=case["config"]["trace"] == "full")
+    assert comparable(case | {"hadoop": ours}) == comparable(case)
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in CASES if load(path)["order_sensitive"]], ids=lambda p: p.stem
+)
+def test_the_reducer_agrees_when_given_hadoops_order(path):
+    case = load(path)
+    module = {}
+    exec(job_for(case["config"]).source, module)
+    for task in case["hadoop"]["reduces"]:
+        for call in task["calls"]:
+            keys, values = zip(*((tuple(key), value) for key, value in call["values"]))
+            context = Context("", 100)
+            call_reducer(module["reducer"], context, keys, values, [len(keys)])
+            assert [list(pair) for pair in zip(context._keys, context._values)] == call["out"]
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in CASES if load(path)["hadoop"]["error"]], ids=lambda p: p.stem
+)
+def test_a_failing_case_fails_on_the_same_pair(path):
+    case = load(path)
+    trace = run(scenario_for(case))
+    (task,) = case["hadoop"]["maps"]
+    *accepted, refused = task["output"]
+    assert trace.failure.message.startswith(case["hadoop"]["error"].partition(": ")[2])
+    assert trace.partitions == [[partition for _, _, partition in accepted]]
+    assert [list(key) for key in trace.pairs.keys_of(trace.failure.pairs)] == [refused[0]]
+    split, record = trace.failure.place
+    assert trace.splits[split].lines[record] == task["records"][-1][1]
+    assert (trace.outputs, trace.counters) == ({}, {})
