@@ -7,7 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from mrviz import options
+from mrviz.engine.runner import parse
 from mrviz.engine.scenario import InputFile, Job, Scenario, Settings
+from mrviz.engine.trace import JobFailed
 from mrviz.limits import Refusal
 
 PACKAGE = Path(__file__).parent
@@ -27,10 +29,6 @@ class BuiltIn:
     job: Job
     title: str
     samples: dict[str, Sample]
-
-    @property
-    def about(self) -> str:
-        return ast.get_docstring(ast.parse(self.job.source)) or ""
 
     @property
     def default_sample(self) -> str:
@@ -66,3 +64,16 @@ def built_in(name: str) -> BuiltIn:
     if name not in built_ins():
         raise Refusal(f"There is no job {name[:60]!r}. The jobs are: {', '.join(built_ins())}.")
     return built_ins()[name]
+
+
+def title_of(job: Job) -> str:
+    entry = built_ins().get(job.name)
+    return entry.title if entry and entry.job == job else job.name
+
+
+def about(job: Job) -> str:
+    """The first line of the job's docstring."""
+    try:
+        return (ast.get_docstring(parse(job.source)) or "").partition("\n")[0]
+    except JobFailed:
+        return ""

@@ -68,6 +68,12 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--output", type=Path, metavar="DIR", help="write part files into DIR")
     run.add_argument("--json", action="store_true", help="print outputs and counters as JSON")
     run.set_defaults(command=_run)
+
+    export = commands.add_parser("export", help="write the moving figure as one HTML file")
+    _add_job(export)
+    _add_settings(export)
+    export.add_argument("--output", type=Path, metavar="PAGE.html", required=True)
+    export.set_defaults(command=_export)
     return parser
 
 
@@ -107,7 +113,7 @@ def _serve(args: argparse.Namespace) -> int:
 def _jobs(args: argparse.Namespace) -> int:
     width = max(map(len, catalog.built_ins()))
     for name, entry in catalog.built_ins().items():
-        print(f"{name:{width}}  {entry.about}")
+        print(f"{name:{width}}  {catalog.about(entry.job)}")
     return 0
 
 
@@ -133,6 +139,19 @@ def _run(args: argparse.Namespace) -> int:
         for name, value in (*trace.counters.items(), *trace.job_counters.items()):
             print(f"{name}={value}", file=sys.stderr)
     return 0
+
+
+def _export(args: argparse.Namespace) -> int:
+    from mrviz.views.export import export_page  # it loads pandas, which `run` does without
+
+    scenario = _scenario(args)
+    trace = _traced(scenario)
+    title = catalog.title_of(scenario.job)
+    page = export_page(trace, pipeline.run, title, catalog.about(scenario.job))
+    args.output.write_bytes(page.encode(errors="replace"))
+    if trace.failure:
+        print(f"mrviz: {describe_failure(trace.failure)}", file=sys.stderr)
+    return 1 if trace.failure else 0
 
 
 def _traced(scenario: Scenario) -> Trace:

@@ -1,5 +1,6 @@
 """Short ways to run a job in a test."""
 
+import random
 from dataclasses import replace
 
 from mrviz import catalog
@@ -36,3 +37,11 @@ def lines(trace):
 
 def answer(trace):
     return sorted(lines(trace))
+
+
+def zipf(words, per_line=10):
+    """Seeded text in which a few words are common and most are rare."""
+    ranks = range(1, 2000)
+    drawn = random.Random(0).choices(ranks, [1 / rank for rank in ranks], k=words)
+    rows = (drawn[n : n + per_line] for n in range(0, words, per_line))
+    return "".join(" ".join(f"w{rank}" for rank in row) + "\n" for row in rows)

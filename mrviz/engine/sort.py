@@ -37,7 +37,7 @@ def sort_stage(tasks: Tasks, order: Comparator, ties: Ties) -> Iterator[list[Run
         task, pairs = trace.map_name(n), calls.outputs
         ranks = order.of(task, pairs)
         full = trace.scenario.settings.spill_every or len(pairs) or 1
-        runs = []
+        runs: list[Run] = []
         for spill, start in enumerate(range(0, len(pairs), full)):
             buffer = slice(start, start + full)
             with order.comparing(task):

@@ -19,7 +19,7 @@ def changed_lines(ours: list[str], theirs: list[str]) -> tuple[list[str], list[s
     """The lines of each answer that the other lacks."""
     only_ours = list((Counter(ours) - Counter(theirs)).elements())
     only_theirs = list((Counter(theirs) - Counter(ours)).elements())
-    for read in (_parts, lambda line: ((_WHOLE_FLOAT.sub(r"\1", line),), [])):
+    for read in (_parts, _whole_as_int):
         waiting = defaultdict(list)
         for line in only_theirs:
             words, numbers = read(line)
@@ -46,6 +46,10 @@ def same_answer(one: Trace, other: Trace) -> bool:
 def _parts(line: str) -> tuple[tuple[str, ...], list[float]]:
     parts = _DECIMAL.split(line)
     return tuple(parts[::2]), list(map(float, parts[1::2]))
+
+
+def _whole_as_int(line: str) -> tuple[tuple[str, ...], list[float]]:
+    return (_WHOLE_FLOAT.sub(r"\1", line),), []
 
 
 def _close(one: float, other: float) -> bool:

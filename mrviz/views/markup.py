@@ -18,7 +18,12 @@ from mrviz.views.words import clip, plural
 
 _PARTITION_COLUMNS = ("partition", "reducer")
 _DATA_COLUMNS = ("line", "key", "value", "hash", "masked", "remainder", "counter", "file")
-_TOKEN_CLASSES = {Comment: "comment", Keyword: "keyword", Literal: "literal", Name.Function: "name"}
+_TOKEN_CLASSES: dict[Any, str] = {
+    Comment: "comment",
+    Keyword: "keyword",
+    Literal: "literal",
+    Name.Function: "name",
+}
 _SHOWN_FILES, _SHOWN_LINES, _SHOWN_BYTES = 4, 12, 1200
 
 
@@ -67,7 +72,9 @@ def _cell(column: str, cell: Any) -> str:
         return tag("td", f"{cell:,}", "number")
     if cell == "ignores it":
         return tag("td", cell, "more")
-    return tag("td", "" if cell is None else cell, "data" * column.startswith(_DATA_COLUMNS))
+    text = "" if cell is None else str(cell)
+    css = "data" * column.startswith(_DATA_COLUMNS) + " short" * (len(text) <= 24)
+    return tag("td", text, css)
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,8 @@ from mrviz.engine.trace import Run, Trace
 from mrviz.views.answers import output_lines
 from mrviz.views.words import clip, describe_failure, listed, plural, which_fields
 
+WELCOME = "Press Play to watch how the job got there."
+
 
 @dataclass(frozen=True)
 class Step:
@@ -147,7 +149,7 @@ def _reduce(trace: Trace) -> str:
 
 def _output(trace: Trace) -> str:
     lines = output_lines(trace)
-    who = "Each reducer writes one part file."
+    who = "Each reducer writes one output file, called a part file."
     if not trace.reduced:
         who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
     if not lines:

@@ -54,7 +54,8 @@ class Table:
 
     def find(self, text: str) -> list[int]:
         """The rows that hold the text. Those where it is a whole cell come first."""
-        exact, partly = [], []
+        exact: list[int] = []
+        partly: list[int] = []
         for n in range(len(self)):
             cells = [cell for cell in self.row(n) if isinstance(cell, str) and text in cell]
             if cells:

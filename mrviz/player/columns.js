@@ -1,0 +1,71 @@
+// Shares the figure's width among its columns, by what they hold.
+import { largest, sum } from "./dom.js";
+import { clusterWidth } from "./flow.js";
+
+export const BOX_PAD = 7;
+export const BADGE = 26;
+const COLUMN_GAP = 20;
+const WIDEST_CHIP = { s: 250, m: 250, p: 250, r: 250, o: 250 };
+const WIDEST_ROW = { s: 330, m: 420, p: 420, r: 320, o: 220 };
+const SHUFFLE = { least: 84, wanted: 150 };
+const MORE = 54; // room for a "+N" after a chip
+const TALLY = 62; // a partition cell that holds only a count
+
+/** @typedef {{x: number, w: number, inner: number, indent: number}} Column  inner is for chips */
+
+/**
+ * @param {import("./types.js").Scene} scene
+ * @param {Map<string, import("./types.js").Cluster[][]>} contents  every state of every cell
+ * @param {import("./flow.js").Sizes} sizes  of chips that are not clipped
+ * @param {number} width
+ * @param {number} across  how many partition cells stand side by side
+ * @param {(column: string) => boolean} squat  whether its titles stand beside the chips
+ * @returns {Record<string, Column>}
+ */
+export function shareWidth(scene, contents, sizes, width, across, squat) {
+  const names = scene.reducers.length ? ["s", "m", "p", "x", "r", "o"] : ["s", "m", "o"];
+  const titles = {
+    s: scene.maps.map((lane) => lane.split.split(" · ")[0]),
+    m: scene.maps.map((lane) => lane.title),
+    p: ["Partitions"],
+    r: scene.reducers.map((lane) => lane.title),
+    o: (scene.reducers.length ? scene.reducers : scene.maps).map((lane) => lane.file),
+  };
+  const title = (name) => largest(titles[name].map(sizes.label));
+  const indent = (name) => (name === "p" ? BADGE : name !== "x" && squat(name) ? title(name) + 4 : 0);
+  const edges = (name) => (name === "x" ? 0 : 2 * BOX_PAD + indent(name));
+  const needs = names.map((name) => {
+    if (name === "x") return { ...SHUFFLE, floor: SHUFFLE.least };
+    const states = [...contents].filter(([cell]) => cell[0] === name).flatMap(([, all]) => all);
+    const clusters = states.flat();
+    const bare = name === "p" ? across * TALLY + 4 : edges(name) + (squat(name) ? MORE : title(name));
+    const floor = Math.max(bare, 70);
+    const extra = scene.note && name !== "s" ? MORE : 0;
+    const chip = largest(clusters.flatMap((cluster) => cluster.chips.map(sizes.chip))) + extra;
+    const row = largest(clusters.map((cluster) => clusterWidth(cluster, sizes)));
+    const least = Math.max(floor, Math.min(chip, scene.note && name === "s" ? 150 : WIDEST_CHIP[name]) + edges(name));
+    return { floor, least, wanted: Math.max(least, Math.min(row, WIDEST_ROW[name]) + edges(name)) };
+  });
+  const gapAfter = (name) => ("sr".includes(name) || (name === "m" && names.length === 3)) * COLUMN_GAP;
+  const widths = stretch(needs, width - sum(names.map(gapAfter)));
+  let x = 0;
+  return Object.fromEntries(
+    names.map((name, n) => {
+      const column = { x, w: widths[n], inner: widths[n] - edges(name) + 0.01, indent: indent(name) };
+      x += widths[n] + gapAfter(name);
+      return [name, column];
+    }),
+  );
+}
+
+/** Each column gets its floor first, then its least, then what it wants, then an equal share. */
+function stretch(needs, room) {
+  let widths = needs.map(() => 0);
+  for (const level of ["floor", "least", "wanted"]) {
+    const extra = needs.map((need, n) => need[level] - widths[n]);
+    const share = Math.min(1, (room - sum(widths)) / (sum(extra) || 1));
+    widths = widths.map((width, n) => width + extra[n] * share);
+  }
+  const spare = (room - sum(widths)) / widths.length;
+  return widths.map((width) => width + spare);
+}

@@ -1,0 +1,35 @@
+// The keyboard, and the clickers that send PageUp and PageDown.
+
+const TEXT_FIELD = "textarea, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio])";
+// A clicker should work after a setting was changed, when the focus is still in its box.
+const SETTING = "[type=number], [role=combobox]:not([aria-expanded=true])";
+const CONTROL = "a, button, input, select, summary, [role], [tabindex]:not(section)";
+
+/** @param {import("./player.js").Player} player @param {KeyboardEvent} event */
+export function handleKey(player, event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || !player.scene) return;
+  const path = event.composedPath();
+  const [target] = path;
+  const is = (selector) => target.matches?.(selector) ?? false;
+  const actions = { PageDown: () => player.stepBy(1), PageUp: () => player.stepBy(-1) };
+  if (is(TEXT_FIELD) && !is(SETTING)) return;
+  const inside = path.includes(player.element);
+  if (inside ? !is("select") : !is(CONTROL)) {
+    Object.assign(actions, {
+      ArrowRight: actions.PageDown,
+      ArrowLeft: actions.PageUp,
+      Home: () => player.jumpTo(0),
+      End: () => player.jumpTo(Infinity),
+      Escape: () => player.escape(),
+    });
+    if (!is("button, input[type=checkbox]")) actions[" "] = () => player.togglePlay();
+  }
+  if (target === player.stage) {
+    actions.ArrowDown = () => player.tracing.move(1);
+    actions.ArrowUp = () => player.tracing.move(-1);
+  }
+  if (!Object.hasOwn(actions, event.key)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  actions[event.key]();
+}

@@ -1,0 +1,32 @@
+// One call, beside the job's code for it. It covers the columns that the step does not use.
+import { html } from "./dom.js";
+
+/**
+ * @param {HTMLElement} panel
+ * @param {import("./layout.js").Layout} layout
+ * @param {import("./types.js").Step} step
+ * @param {number | null} index  of the call
+ */
+export function showCall(panel, layout, step, index) {
+  panel.hidden = index === null;
+  if (index === null) return;
+  const { given, wrote } = step.calls[index];
+  const { columns, width, zoom } = layout;
+  const edge = columns.x ? columns.x.x + 10 : columns.o.x;
+  const [left, right] = step.name === "reduce" ? [0, columns.r.x - 12] : [edge, width];
+  panel.style.fontSize = (right - left) * zoom > 700 ? "1.2em" : "";
+  panel.style.left = `${left * zoom}px`;
+  panel.style.width = `${(right - left) * zoom - 1}px`;
+
+  const row = (name, items) =>
+    html("div", {}, html("b", {}, name), html("span", {}, ...items.map((item) => html("code", {}, item))));
+  const lines = step.code.lines.map((pieces) =>
+    html("div", {}, ...pieces.map(([css, text]) => html("span", { class: css }, text)), "\n"),
+  );
+  panel.replaceChildren(
+    html("h3", {}, `${step.code.title}, call ${index + 1}`),
+    html("div", { class: "rows" }, ...given.map(([name, items]) => row(name, items))),
+    step.code.note ? html("p", {}, step.code.note) : html("pre", {}, ...lines),
+    html("div", { class: "rows" }, row("writes", wrote.length ? wrote : ["nothing"])),
+  );
+}

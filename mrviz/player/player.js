@@ -1,0 +1,245 @@
+// The player: it holds the position, and steps, plays and traces without any server.
+import { Controls } from "./controls.js";
+import { html } from "./dom.js";
+import { Figure } from "./figure.js";
+import { handleKey } from "./keys.js";
+import { showCall } from "./panel.js";
+import { Ruler } from "./ruler.js";
+import { downloadSvg } from "./snapshot.js";
+import { Tracing } from "./tracing.js";
+
+const MOVE_MS = { usual: 900, shuffle: 1800, call: 600, setting: 700 };
+const READING_MS = 2200;
+const HINT = "Point at any pair or line to see its path.";
+
+/**
+ * @typedef {object} Hooks
+ * @property {(change: {reducers?: number, combiner?: boolean, assign?: [string, number]}) => void} change
+ * @property {(place: Place) => void} moved  called once the chips have come to rest
+ *
+ * @typedef {{step: string, call: number | null}} Place  a position that outlives its scene
+ * @typedef {object} Options
+ * @property {string[]} order  every step name that a scene can have
+ * @property {Place} [place]  where to go; without it the player keeps its step
+ * @property {string} [stop]  the last step that may be shown
+ * @property {boolean} [play]
+ * @property {string} [welcome]  said after the last caption, until the first step is taken
+ * @property {{least?: number, most?: number, combiner?: boolean}} [settings]
+ */
+
+export class Player {
+  position = { step: 0, call: null };
+  place = { step: "output", call: null };
+  playing = false;
+  byCall = false;
+  speed = 1;
+
+  /** @param {ParentNode} parent @param {Hooks} hooks */
+  constructor(parent, hooks) {
+    this.hooks = hooks;
+    this.figure = new Figure();
+    this.tracing = new Tracing(this.figure, () => this.explain());
+    this.controls = new Controls(this);
+    this.panel = html("aside", { class: "panel", hidden: "", tabindex: 0 });
+    const about = "The figure. Left and right step through it. Up and down pick a pair to trace.";
+    const attributes = { class: "stage", tabindex: 0, role: "application", "aria-label": about };
+    this.stage = html("div", attributes, this.figure.element, this.panel);
+    const { top, middle, bottom } = this.controls;
+    this.element = html("div", { class: "player" }, top, middle, this.stage, bottom);
+    parent.append(this.element);
+
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    document.addEventListener("keydown", (event) => handleKey(this, event), { signal, capture: true });
+    document.addEventListener("fullscreenchange", () => this.setPresenting(!!document.fullscreenElement), { signal });
+    document.fonts.addEventListener("loadingdone", () => this.refit(true), { signal });
+    this.resizing = new ResizeObserver(() => this.refit(false));
+    this.resizing.observe(this.stage);
+  }
+
+  close() {
+    this.listening.abort();
+    this.resizing.disconnect();
+    this.figure.motion.stop();
+    clearTimeout(this.timer);
+    this.element.remove();
+  }
+
+  /** @param {import("./types.js").Scene} scene @param {Options} options */
+  load(scene, { order, place, stop, play, welcome, settings = {} }) {
+    const nearest = (name) => {
+      const limit = order.includes(name) ? order.indexOf(name) : Infinity;
+      return scene.steps.findLastIndex((step) => order.indexOf(step.name) <= limit);
+    };
+    const [first, fresh] = [!this.scene, scene !== this.scene];
+    this.scene = scene;
+    this.welcome = this.stepped ? "" : welcome;
+    this.lastStep = nearest(stop);
+    if (place) Object.assign(this, { place, playing: false, byCall: this.byCall || place.call !== null });
+    const step = Math.min(nearest(this.place.step), this.lastStep);
+    const { name, calls } = scene.steps[step];
+    const call = name === this.place.step && calls[this.place.call] ? this.place.call : null;
+    this.controls.load(scene, settings);
+    if (fresh) {
+      this.fit();
+      if (scene.found.length) this.tracing.pinned = { chips: scene.found };
+      else if (this.tracing.pinned?.chips.length !== 1) this.tracing.pinned = null;
+    }
+    this.playing ||= Boolean(play) && step < this.lastStep;
+    this.show({ step, call }, first ? 0 : MOVE_MS.setting, play);
+  }
+
+  fit() {
+    this.ruler ??= new Ruler(getComputedStyle(this.stage).fontFamily);
+    this.size = [this.stage.offsetWidth, this.stage.offsetHeight];
+    this.figure.load(this.scene, this.ruler, ...this.size);
+  }
+
+  refit(newFont) {
+    const same = `${this.size}` === `${[this.stage.offsetWidth, this.stage.offsetHeight]}`;
+    if (!this.scene || (same && !newFont)) return;
+    if (newFont) this.ruler = null;
+    this.fit();
+    this.show(this.position, 0);
+  }
+
+  /** Every position that stepping visits. @returns {import("./types.js").Position[]} */
+  positions() {
+    return this.scene.steps.slice(0, this.lastStep + 1).flatMap(({ calls }, step) => [
+      ...(this.byCall ? calls.map((_, call) => ({ step, call })) : []),
+      { step, call: null },
+    ]);
+  }
+
+  index({ step, call } = this.position) {
+    return this.positions().findIndex((other) => other.step === step && other.call === call);
+  }
+
+  stepBy(count) {
+    this.jumpTo(this.index() + count);
+  }
+
+  jumpTo(index) {
+    const positions = this.positions();
+    this.goByHand(positions[Math.max(0, Math.min(index, positions.length - 1))]);
+  }
+
+  goByHand(position) {
+    this.playing = false;
+    this.goTo(position);
+  }
+
+  goTo(position) {
+    const { name } = this.scene.steps[position.step];
+    this.place = { step: name, call: position.call };
+    this.tracing.hovered = null;
+    Object.assign(this, { unreported: true, stepped: true, welcome: "" });
+    this.show(position, position.call === null ? (MOVE_MS[name] ?? MOVE_MS.usual) : MOVE_MS.call);
+  }
+
+  show(position, duration, hurry = false) {
+    const forwards = this.index(position) >= this.index();
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.position = position;
+    clearTimeout(this.timer);
+    this.element.dataset.step = this.scene.steps[position.step].name;
+    this.element.dataset.moving = true;
+    this.figure.show(position, calm ? 0 : duration / this.speed, forwards, () => this.rest(hurry));
+    showCall(this.panel, this.figure.layout, this.scene.steps[position.step], position.call);
+    this.controls.update();
+    this.explain();
+    this.followSideways();
+  }
+
+  rest(hurry) {
+    this.element.dataset.moving = false;
+    if (this.unreported) this.hooks.moved(this.place);
+    this.unreported = false;
+    if (this.playing) this.timer = setTimeout(() => this.advance(), hurry ? 0 : READING_MS / this.speed);
+  }
+
+  advance() {
+    const [positions, next] = [this.positions(), this.index() + 1];
+    this.playing = next < positions.length - 1;
+    this.goTo(positions[Math.min(next, positions.length - 1)]);
+  }
+
+  togglePlay() {
+    this.playing = !this.playing;
+    clearTimeout(this.timer);
+    if (!this.playing) this.controls.update();
+    else if (this.index() === this.positions().length - 1) this.goTo(this.positions()[0]);
+    else this.advance();
+  }
+
+  setByCall(on) {
+    this.byCall = on;
+    // From a step with no calls of its own, go to the nearest one before it that has some.
+    const steps = this.scene.steps.slice(0, this.lastStep + 1);
+    const before = steps.findLastIndex((step, n) => n <= this.position.step && step.calls.length);
+    const step = on && before >= 0 ? before : this.position.step;
+    this.goByHand({ step, call: on && before >= 0 ? 0 : null });
+  }
+
+  /** Light the traced path or the current call, and say what is shown. */
+  explain() {
+    const { scene, position, figure } = this;
+    const step = scene.steps[position.step];
+    const call = step.calls[position.call];
+    const traced = this.tracing.current();
+    if (traced) figure.light(traced.lit, traced.chips);
+    else if (call) figure.light(new Set(this.litByCall(step, call)));
+    else figure.light(null);
+    const failed = Boolean(scene.failed) && step === scene.steps.at(-1) && !call && !traced;
+    const welcome = step.name === "output" && this.welcome ? ` ${this.welcome}` : "";
+    this.controls.say(traced?.words ?? (call ?? step).caption + welcome, failed, traced?.assign);
+    const notes = [
+      scene.note,
+      figure.frame.behind.size ? "Numbers count what has no room." : "",
+      figure.layout.cells.size < everyCell(scene) ? "Empty partitions are left out." : "",
+    ];
+    this.controls.note.textContent = notes.join(" ").trim() || HINT;
+  }
+
+  /** A combiner's input is gone from its cell, so light where that came from. */
+  litByCall(step, { inputs, outputs }) {
+    if (!step.name.startsWith("combine")) return [...inputs, ...outputs];
+    return [...this.figure.paths.reach(inputs, true).filter((id) => id[0] !== "s"), ...outputs];
+  }
+
+  /** On a narrow screen, keep the columns that the step works in in view. */
+  followSideways() {
+    const { layout } = this.figure;
+    if (layout.width * layout.zoom <= this.size[0] + 1) return;
+    const { x, w } = layout.columns[this.figure.columnsOf(this.scene.steps[this.position.step]).at(-1)];
+    this.stage.scrollLeft = (x + w) * layout.zoom - this.size[0] + 12;
+  }
+
+  escape() {
+    if (this.tracing.pinned) this.tracing.pin(null);
+    else this.setPresenting(false);
+  }
+
+  togglePresenting() {
+    const on = !this.element.classList.contains("presenting");
+    this.setPresenting(on);
+    // Where the browser refuses, the player still fills the window.
+    (on ? this.element.requestFullscreen?.() : document.exitFullscreen?.())?.catch(() => {});
+    this.stage.focus({ preventScroll: true });
+  }
+
+  setPresenting(on) {
+    this.element.classList.toggle("presenting", on);
+    this.controls.present.textContent = on ? "Leave" : "Present";
+  }
+
+  saveSvg() {
+    this.show(this.position, 0);
+    const { backgroundColor } = getComputedStyle(this.element);
+    const name = `mrviz-${this.element.dataset.step}.svg`;
+    downloadSvg(this.figure.element, backgroundColor, this.controls.caption.textContent, name);
+  }
+}
+
+/** How many cells a scene has if no empty partition is left out. */
+const everyCell = ({ maps, reducers }) => maps.length * (2 + reducers.length) + 2 * reducers.length;

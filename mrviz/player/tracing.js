@@ -1,0 +1,87 @@
+// Pointing at a chip, a line or a band: which path lights up, and what is said of it.
+import { sum, withCommas } from "./dom.js";
+
+/** @typedef {{chips: string[], why?: string}} Choice */
+
+export class Tracing {
+  /** @type {Choice | null} */
+  pinned = null;
+  /** @type {Choice | null} */
+  hovered = null;
+
+  /** @param {import("./figure.js").Figure} figure @param {() => void} changed */
+  constructor(figure, changed) {
+    Object.assign(this, { figure, changed });
+    const { element } = figure;
+    // Not pointerover: a chip that moves under a still pointer should not light up.
+    element.onpointermove = (event) => event.pointerType !== "touch" && this.hover(event.target);
+    element.onpointerleave = () => this.hover(element);
+    element.onclick = (event) => {
+      const choice = this.choiceAt(event.target);
+      this.pin(sameChoice(choice, this.pinned) ? null : choice);
+    };
+  }
+
+  hover(target) {
+    const choice = this.choiceAt(target);
+    if (sameChoice(choice, this.hovered)) return;
+    this.hovered = choice;
+    if (!this.pinned) this.changed();
+  }
+
+  /** @param {Choice | null} choice */
+  pin(choice) {
+    [this.pinned, this.hovered] = [choice, null];
+    this.changed();
+  }
+
+  /** Choose the next or the previous chip, for the keyboard. */
+  move(by) {
+    const ids = [...this.figure.frame.spots.keys()];
+    const now = ids.indexOf(this.pinned?.chips[0]);
+    if (ids.length) this.pin({ chips: [ids.at((now < 0 && by < 0 ? -1 : now + by) % ids.length)] });
+  }
+
+  choiceAt(target) {
+    const { chip, band, more } = target.closest("[data-chip],[data-band],[data-more]")?.dataset ?? {};
+    if (chip) return chip in this.figure.scene.chips ? { chips: [chip] } : null;
+    if (band) return this.figure.routes[band];
+    if (!more) return null;
+    const { hidden } = this.figure.frame.labels[more];
+    const count = withCommas(sum(hidden.map((id) => this.figure.scene.chips[id].n)));
+    return { chips: hidden, why: `${count} more have no room here. The tables below list them.` };
+  }
+
+  /** @returns {{lit: Set<string>, chips: string[], words: string, assign?: string} | null} */
+  current() {
+    const choice = this.pinned ?? this.hovered;
+    const { chips } = this.figure.scene;
+    if (!choice?.chips.every((id) => id in chips)) return null;
+    const lit = this.figure.paths.whole(choice.chips);
+    const chip = chips[choice.chips[0]];
+    const reasons = [...lit].map((id) => chips[id]).filter((one) => one.kind === "pair" && one.why);
+    const dealt = reasons.find((one) => `${one.key}` === `${chip.key}`) ?? reasons[0];
+    const own = choice.why ?? (chip.kind === "pair" ? null : chip.why);
+    const words = own ?? `${label(chip)} ${this.ends(lit)} ${dealt?.why ?? ""}`;
+    return { lit, chips: choice.chips, words, assign: own || !this.pinned ? undefined : dealt?.assign };
+  }
+
+  ends(lit) {
+    const { chips } = this.figure.scene;
+    const inColumn = (column) => [...lit].filter((id) => id[0] === column).map((id) => chips[id]);
+    const lines = inColumn("s");
+    const results = inColumn("o");
+    const exact = lines.every((line) => line.kind === "line");
+    const from = exact ? `${lines.length} input line${lines.length === 1 ? "" : "s"}` : "the lit lines";
+    const only = results.length === 1 && results[0].kind === "pair";
+    return `comes from ${from}${only ? ` and ends as ${label(results[0])}` : ""}.`;
+  }
+}
+
+function label({ key, value }) {
+  const short = (text) => ([...text].length > 48 ? `${[...text].slice(0, 47).join("")}…` : text);
+  const name = short(key.length > 1 ? `(${key.join(", ")})` : key[0]);
+  return value === undefined ? name : `${name}: ${short(value)}`;
+}
+
+const sameChoice = (a, b) => a?.chips.join() === b?.chips.join();

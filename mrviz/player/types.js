@@ -1,0 +1,50 @@
+// The scene that mrviz/views/figure/scene.py makes. This file holds types only.
+
+/**
+ * @typedef {object} Scene
+ * @property {{split: string, title: string, file: string}[]} maps  one for each row of boxes
+ * @property {{title: string, file: string, badge: string, partition?: number}[]} reducers
+ * @property {Record<string, Chip>} chips
+ * @property {Step[]} steps
+ * @property {Band[]} bands
+ * @property {string[]} counters  their names
+ * @property {string[] | null} failed  the chips at fault, if the job failed
+ * @property {string[]} found  the chips of a key that was searched for
+ * @property {string} note  what was folded
+ * @property {boolean} combines
+ * @property {number} reducerCount
+ *
+ * @typedef {object} Chip
+ * @property {"line" | "pair" | "rest"} kind
+ * @property {string[]} key  its fields
+ * @property {string} [value]
+ * @property {number} n  how many pairs or lines it stands for
+ * @property {number | null} [partition]
+ * @property {string[]} [from]  the chips that it came from
+ * @property {string} [why]
+ * @property {string} [assign]  the key's name, if it can be sent to another reducer
+ *
+ * @typedef {object} Step
+ * @property {string} name
+ * @property {string} title
+ * @property {string} caption
+ * @property {Record<string, Cluster[]>} cells  only the cells that this step changes
+ * @property {number[] | null} stress  the key's fields that this step looks at
+ * @property {(number | null)[]} counters
+ * @property {Call[]} calls
+ * @property {{title: string, note: string, lines: [string, string][][]} | null} code
+ *
+ * @typedef {object} Call
+ * @property {string} caption
+ * @property {[string, string[]][]} given
+ * @property {string[]} wrote
+ * @property {string[]} inputs
+ * @property {string[]} outputs
+ * @property {(number | null)[]} counters
+ *
+ * @typedef {{chips: string[], label?: string, bracket?: boolean}} Cluster
+ * @typedef {{map: number, reducer: number, pairs: number, chips: string[], why: string}} Band
+ * @typedef {{step: number, call: number | null}} Position  call is null for a whole step
+ * @typedef {{x: number, y: number, w: number, h: number}} Rect
+ */
+export {};

@@ -1,0 +1,1 @@
+"""The pages and widgets. Only this package imports Streamlit."""

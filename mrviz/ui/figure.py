@@ -1,0 +1,50 @@
+"""The moving figure, as a component."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from mrviz import options, player
+from mrviz.ui.components import component
+from mrviz.ui.runs import Run
+from mrviz.ui.state import Desk
+from mrviz.views.export import combiner_when_on
+from mrviz.views.steps import STEPS, WELCOME
+
+
+def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None) -> None:
+    """`reserved` is how many pixels of the window's height the rest of the page needs."""
+
+    def moved() -> None:
+        place = st.session_state[key].get("moved") or {}
+        call = place.get("call")
+        if place.get("step") in STEPS:
+            # Not `change`: a message about the link or a setting should outlast a step.
+            call = call if type(call) is int and call >= 0 else None
+            desk.view = replace(desk.view, step=place["step"], call=call, stage=None)
+            desk.touched, desk.play = True, False
+
+    def changed() -> None:
+        change: dict[str, Any] = dict(st.session_state[key].get("change") or {})
+        if "combiner" in change:
+            change["combiner"] = combiner_when_on(run.trace) if change["combiner"] else "none"
+        if "assign" in change:
+            assigned = dict([*desk.view.scenario.settings.assign, change["assign"]])
+            change["assign"] = options.BY_NAME["assign"].show(assigned.items())
+        desk.set(change)
+
+    view = desk.view
+    data = {
+        "scene": run.scene(view.find),
+        "order": list(STEPS),
+        "place": {"step": view.step, "call": view.call},
+        "jump": desk.jump,
+        "play": desk.play,
+        "stop": stop,
+        "welcome": WELCOME,
+        "reserved": reserved,
+        "settings": {"combiner": bool(run.trace.defined & {"combiner", "reducer"})},
+    }
+    mount = component("player", player.script("streamlit.js"), player.styles())
+    mount(key=key, data=data, on_moved_change=moved, on_change_change=changed)

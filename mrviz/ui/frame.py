@@ -1,0 +1,31 @@
+"""What every page has: its title, its styles, and ways to show text that stays text."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from mrviz.views import markup, palette
+
+_FOLDER = Path(__file__).parent
+
+
+def set_up() -> None:
+    st.set_page_config("mrviz", page_icon=asset("icon.svg"), layout="wide")
+    st.html(f"<style>{asset('app.css')}{palette.css()}</style>")
+
+
+@cache
+def asset(name: str) -> str:
+    return (_FOLDER / name).read_text("utf-8")
+
+
+def say(text: str, css: str = "mv-text") -> None:
+    """A paragraph. Streamlit's own text elements would read a user's key as Markdown."""
+    st.html(markup.tag("p", text, css))
+
+
+def notice(text: str, kind: str = "plain") -> None:
+    """A boxed message: plain, good or bad."""
+    role = "alert" if kind == "bad" else "status"
+    st.html(f'<div role="{role}">{markup.tag("p", text, f"mv-notice mv-{kind}")}</div>')

@@ -1,0 +1,68 @@
+"""One user's view. The session holds it, and the URL mirrors it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from mrviz import links
+from mrviz.limits import Refusal
+from mrviz.links import View
+
+
+@dataclass
+class Desk:
+    """What a page with a figure keeps between reruns."""
+
+    view: View = field(default_factory=links.start)
+    jump: int = 0  # goes up when the server, not the player, has chosen the step
+    play: bool = False
+    problems: list[str] = field(default_factory=list)
+    touched: bool = False  # a widget caused this rerun, so the URL may be behind
+    written: dict[str, str] | None = None
+
+    def change(self, view: View) -> None:
+        self.view, self.problems, self.touched = view, [], True
+
+    def go(self, view: View, play: bool = False) -> None:
+        self.change(view)
+        self.jump += 1
+        self.play = play
+
+    def set(self, given: Mapping[str, object]) -> None:
+        try:
+            self.change(self.view.with_settings(given))
+        except Refusal as refusal:
+            self.problems, self.touched = [str(refusal)], True
+
+    def edit(self, **changes: Any) -> None:
+        self.change(replace(self.view, **changes))
+
+    def follow_url(self) -> None:
+        """Take up the URL after a load, or the browser's back button."""
+        params = st.query_params.to_dict()
+        if not self.touched and params != self.written and (params or self.written is None):
+            view, problems = links.from_params(params)
+            self.go(view)
+            self.problems = [f"Part of this link was ignored. {problem}" for problem in problems]
+        self.touched = False
+
+    def write_url(self, params: dict[str, str]) -> None:
+        if params != st.query_params.to_dict():
+            st.query_params.from_dict(params)
+        self.written = params
+
+
+def desk(name: str) -> Desk:
+    if f"desk-{name}" not in st.session_state:
+        st.session_state[f"desk-{name}"] = Desk()
+    found: Desk = st.session_state[f"desk-{name}"]
+    return found
+
+
+def bound(key: str, value: object, changed: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report the user's changes."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: changed(st.session_state[key])}

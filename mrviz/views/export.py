@@ -1,0 +1,76 @@
+"""The figure as one HTML file that plays from disk, with no network."""
+
+import base64
+import gzip
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+
+from mrviz import player
+from mrviz.engine.scenario import Combiner, Scenario
+from mrviz.engine.trace import Trace
+from mrviz.limits import MAX_REDUCERS
+from mrviz.views.figure.scene import build_scene
+from mrviz.views.steps import STEPS, WELCOME
+
+_REDUCER_COUNTS = 9
+
+
+def combiner_when_on(trace: Trace) -> Combiner:
+    """What an on-off switch for the combiner turns on."""
+    chosen = trace.scenario.settings.combiner
+    return "job" if chosen != "reducer" and "combiner" in trace.defined else "reducer"
+
+
+def export_page(
+    trace: Trace, rerun: Callable[[Scenario], Trace], title: str, about: str, step: str = "output"
+) -> str:
+    """The page has no engine, so it carries a run for each setting that its controls reach."""
+    settings = trace.scenario.settings
+    least = min(
+        max(0, settings.reducers - _REDUCER_COUNTS // 2), MAX_REDUCERS + 1 - _REDUCER_COUNTS
+    )
+    counts = range(least, least + _REDUCER_COUNTS)
+    if settings.reducers < _REDUCER_COUNTS:
+        counts = range(_REDUCER_COUNTS)
+    on = combiner_when_on(trace)
+    switches: dict[str, Combiner] = {"false": "none"}
+    if on == "job" or "reducer" in trace.defined:
+        switches["true"] = on
+
+    scenes = {}
+    for reducers in counts:
+        # Given cut points fit only one number of reducers. The others sample theirs.
+        cuts = settings.cut_points if reducers == settings.reducers else ()
+        for switch, combiner in switches.items():
+            changed = replace(settings, reducers=reducers, combiner=combiner, cut_points=cuts)
+            scene = build_scene(rerun(replace(trace.scenario, settings=changed)))
+            for chip in scene["chips"].values():
+                chip.pop("assign", None)
+            scenes[f"{reducers} {switch}"] = scene
+    data = {
+        "scenes": scenes,
+        "start": {
+            "reducers": settings.reducers,
+            "combiner": settings.combiner == switches.get("true"),
+        },
+        "place": {"step": step, "call": None},
+        "welcome": WELCOME,
+        "order": list(STEPS),
+        "settings": {"least": counts[0], "most": counts[-1], "combiner": "true" in switches},
+    }
+    # Packed, the user's text cannot end the script element, whatever it holds.
+    packed = base64.b64encode(gzip.compress(json.dumps(data).encode(), mtime=0)).decode()
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{escape(title)} - mrviz</title>
+<style>{player.styles("page.css")}</style>
+<main><h1>{escape(title)}<small>{escape(about)}</small></h1></main>
+<script id="scenes" type="text/plain">{packed}</script>
+<script type="module">{player.script("page.js")}</script>
+</html>
+"""

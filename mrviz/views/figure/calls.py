@@ -1,0 +1,43 @@
+"""The figure's slower pace: one call of the mapper, the combiner or the reducer at a time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mrviz.engine.trace import Call, Trace
+from mrviz.views.words import clip, listed, plural, show, show_pair
+
+MOST_CALLS = 150
+_MOST_LISTED = 12
+
+
+def map_call(trace: Trace, n: int, record: int) -> dict[str, Any]:
+    split, written = trace.splits[n], trace.mapped[n][record].outputs
+    offset, line = split.offsets[record], clip(split.lines[record], 160)
+    return {
+        "caption": f"Map {split.task} calls the mapper with the line at byte {offset:,}. "
+        f"It writes {plural(len(written), 'pair')}.",
+        "given": [["offset", [str(offset)]], ["line", [line]]],
+        "wrote": _pairs(trace, written),
+    }
+
+
+def group_call(trace: Trace, who: str, role: str, call: Call) -> dict[str, Any]:
+    given, written = call
+    key = show(trace, trace.pairs.keys[given[0]], 60)
+    values = [show(trace, value, 40) for value in trace.pairs.values_of(given[:_MOST_LISTED])]
+    wrote = _pairs(trace, written)
+    result = listed([clip(text, 50) for text in wrote]) if 0 < len(written) < 3 else ""
+    return {
+        "caption": f"{who} calls the {role} with the key {key} and {plural(len(given), 'value')}. "
+        f"It writes {result or plural(len(written), 'pair')}.",
+        "given": [["key", [key]], ["values", _with_rest(values, len(given))]],
+        "wrote": wrote,
+    }
+
+
+def _pairs(trace: Trace, pairs: Sequence[int]) -> list[str]:
+    return _with_rest([show_pair(trace, pair) for pair in pairs[:_MOST_LISTED]], len(pairs))
+
+
+def _with_rest(texts: list[str], total: int) -> list[str]:
+    return [*texts, f"and {total - len(texts):,} more"] if total > len(texts) else texts

@@ -1,0 +1,84 @@
+"""How much of a run the figure can show one by one, and what shares a chip or a box."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from mrviz.engine.trace import Trace
+from mrviz.views.steps import mapped_pairs, pairs_in
+from mrviz.views.words import fields, plural, show
+
+EVERY_PAIR_UP_TO = 60
+EQUAL_PAIRS_UP_TO = 300
+MOST_LANES = 10
+_HEAVY_KEYS = 24
+_MOST_FOUND = 8
+
+
+@dataclass(frozen=True)
+class Folding:
+    """Pairs in one place that have the same token share a chip. None stands for the rest."""
+
+    level: str  # "pairs", "equal" or "keys"
+    tokens: list[Any]
+    found: frozenset[Any]  # the tokens of the key that was searched for
+    note: str
+
+
+def fold(trace: Trace, find: str = "") -> Folding:
+    mapped = mapped_pairs(trace)
+    most = max(mapped, pairs_in(trace.combined), pairs_in(trace.segments))
+    results = sum(len(calls.outputs) for calls in trace.reduced)
+    stop = len(trace.pairs.keys) - results
+    keys, values = trace.pairs.keys[:stop], trace.pairs.values[:stop]
+    if trace.failure or not trace.reduced:  # nothing checked their types, so they may not hash
+        keys, values = ([_hashable(trace, item) for item in column] for column in (keys, values))
+    weights = Counter(keys[:mapped])
+    wanted = _matching(trace, weights, find)
+
+    tokens: list[Any]
+    if most <= EVERY_PAIR_UP_TO:
+        level, tokens, note = "pairs", list(range(stop)), ""
+    elif most <= EQUAL_PAIRS_UP_TO:
+        level, tokens, note = "equal", list(zip(keys, values)), "Equal pairs share a chip."
+    else:
+        heavy = {key: (key,) for key in [*wanted, *_heaviest(trace, weights, keys)]}
+        level, tokens = "keys", list(map(heavy.get, keys))
+        note = f"One chip for each key: the heaviest {len(heavy)} of {plural(len(weights), 'key')}."
+    found = frozenset(tokens[keys.index(key)] for key in wanted) if level == "keys" else None
+    if found is None:
+        found = frozenset(token for token, key in zip(tokens, keys) if key in wanted)
+    return Folding(level, tokens + [None] * results, found, note)
+
+
+def _hashable(trace: Trace, item: Any) -> Any:
+    return item if isinstance(item, str | int | float) else show(trace, item)
+
+
+def _matching(trace: Trace, weights: Counter[Any], find: str) -> list[Any]:
+    if not find:
+        return []
+    if find in weights:
+        return [find]
+    named = (key for key in weights if find in (show(trace, key), fields(trace, key)[0]))
+    return [key for key, _ in zip(named, range(_MOST_FOUND))]
+
+
+def _heaviest(trace: Trace, weights: Counter[Any], keys: list[Any]) -> list[Any]:
+    """The heaviest keys of each partition, so that every reducer has some to show."""
+    if not trace.merged:
+        return [key for key, _ in weights.most_common(_HEAVY_KEYS)]
+    lanes = trace.merged[:MOST_LANES]
+    each = max(3, _HEAVY_KEYS // len(lanes))
+    chosen: list[Any] = []
+    for pairs in lanes:
+        present = dict.fromkeys(map(keys.__getitem__, pairs))
+        chosen += sorted(present, key=weights.__getitem__, reverse=True)[:each]
+    return chosen
+
+
+def lanes(count: int) -> list[range]:
+    """The tasks that each box stands for. Past the limit, the last box takes all the rest."""
+    if count <= MOST_LANES:
+        return [range(n, n + 1) for n in range(count)]
+    return [*lanes(MOST_LANES - 1), range(MOST_LANES - 1, count)]

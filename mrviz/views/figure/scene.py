@@ -1,0 +1,315 @@
+"""A trace as the scene that the player draws. player/types.js describes its fields.
+
+Cells are named for their column: s0 is a split, m0 a mapper, p0.1 its partition 1, r1 a reducer
+and o1 a part file.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from mrviz.engine.map import record_of
+from mrviz.engine.trace import Call, Calls, Run, Trace
+from mrviz.views import markup
+from mrviz.views.code import snippet
+from mrviz.views.figure.board import Board
+from mrviz.views.figure.calls import MOST_CALLS, group_call, map_call
+from mrviz.views.figure.folding import MOST_LANES, fold, lanes
+from mrviz.views.steps import caption, mapped_pairs, pairs_in, steps_of
+from mrviz.views.words import clip, plural
+
+Json = dict[str, Any]
+_MOST_LINES = 40
+_MOST_BRACKETS = 6
+_CODE = {"map": "mapper", "combine": "combiner", "combine-again": "combiner", "reduce": "reducer"}
+_LOOKS = {"combine-again": "combine", "merge-spills": "sort", "merge": "sort", "reduce": "group"}
+COUNTERS = ("lines read", "pairs mapped", "pairs shuffled", "groups", "lines written")
+
+
+def build_scene(trace: Trace, find: str = "") -> Json:
+    return _Builder(trace, find).scene()
+
+
+class _Builder:
+    def __init__(self, trace: Trace, find: str) -> None:
+        self.trace = trace
+        self.board = Board(trace, fold(trace, find))
+        self.maps = lanes(len(trace.splits))
+        self.reducers = lanes(trace.scenario.settings.reducers)
+        self.counters: list[int | None] = [None] * len(COUNTERS)
+        self.calls: list[Json] = []
+        self.bands: list[Json] = []
+        self.lines: dict[tuple[int, int], str] = {}
+
+    def scene(self) -> Json:
+        trace, steps, failed = self.trace, [], []
+        for step in steps_of(trace):
+            self.calls = []
+            failed = self.board.holding(trace.failure.pairs) if trace.failure else []
+            cells = getattr(self, f"_{step.name.replace('-', '_')}")()
+            steps.append(
+                {
+                    "name": step.name,
+                    "title": step.title,
+                    "caption": caption(trace, step),
+                    "cells": cells,
+                    "stress": trace.looks_at.get(_LOOKS.get(step.name, step.name)),
+                    "counters": list(self.counters),
+                    "calls": self.calls,
+                    "code": self._code(step.name),
+                }
+            )
+        if trace.failure and trace.failure.place in self.lines:
+            failed.append(self.lines[trace.failure.place])
+        return {
+            "maps": [self._map_lane(lane) for lane in self.maps],
+            "reducers": [self._reducer_lane(lane) for lane in self.reducers],
+            "chips": self.board.chips,
+            "steps": steps,
+            "bands": self.bands,
+            "counters": COUNTERS,
+            "failed": failed if trace.failure else None,
+            "found": self.board.found,
+            "note": self.board.folding.note,
+            "combines": trace.combiner is not None,
+            "reducerCount": trace.scenario.settings.reducers,
+        }
+
+    def _code(self, step: str) -> Json | None:
+        if step not in _CODE or not self.calls:
+            return None
+        found = snippet(self.trace, _CODE[step])
+        return {"title": found.title, "note": found.note, "lines": markup.highlight(found.text)}
+
+    def _map_lane(self, lane: range) -> Json:
+        split = self.trace.splits[lane[0]]
+        if len(lane) > 1:
+            more = f"{len(lane):,} more"
+            return {"split": f"{more} splits", "title": f"{more} maps", "file": f"{more} files"}
+        title = f"Split {split.task}"
+        if len(self.trace.scenario.files) > 1:
+            title += f" · {clip(split.file, 40)}"
+        return {"split": title, "title": f"Map {split.task}", "file": f"part-m-{split.task:05}"}
+
+    def _reducer_lane(self, lane: range) -> Json:
+        if len(lane) > 1:
+            title = f"Reducers {lane[0]} to {lane[-1]}"
+            return {"title": title, "file": f"{len(lane)} more files", "badge": f"{lane[0]}+"}
+        p = lane[0]
+        return {"title": f"Reducer {p}", "file": f"part-r-{p:05}", "badge": str(p), "partition": p}
+
+    def _colour(self, lane: int) -> int | None:
+        return self.reducers[lane][0] if len(self.reducers[lane]) == 1 else None
+
+    def _split(self) -> Json:
+        cells, telling = {}, self._telling_records()
+        for m, lane in enumerate(self.maps):
+            splits = [self.trace.splits[n] for n in lane]
+            places = ((n, k) for n, split in zip(lane, splits) for k in range(len(split.lines)))
+            if self.board.folding.level == "keys":
+                places = (place for place in places if self._has_words(*place))
+            first = [place for place in telling if place[0] in lane]
+            shown = list(dict.fromkeys(chain(first, islice(places, _MOST_LINES))))
+            if self.board.folding.level == "pairs":
+                shown.sort()
+            names = [self._line(*place) for place in shown]
+            if rest := sum(len(split.lines) for split in splits) - len(shown):
+                why = f"{plural(rest, 'more line')}. The Splits table lists them."
+                names.append(self.board.add_line(f"s{m}+", f"{rest:,} more", why, rest))
+            cells[f"s{m}"] = [{"chips": [name]} for name in names]
+        return cells
+
+    def _has_words(self, n: int, record: int) -> bool:
+        return bool(self.trace.splits[n].lines[record].strip())
+
+    def _telling_records(self) -> list[tuple[int, int]]:
+        """The records to show whatever else is left out: the one at fault, and any searched for."""
+        trace, folding = self.trace, self.board.folding
+        places = [trace.failure.place] if trace.failure and trace.failure.place else []
+        if folding.found:
+            tokens = enumerate(islice(folding.tokens, mapped_pairs(trace)))
+            hits = (pair for pair, token in tokens if token in folding.found)
+            places += [record_of(trace, pair) for pair in islice(hits, _MOST_LINES)]
+        return list(dict.fromkeys(places))
+
+    def _line(self, n: int, record: int) -> str:
+        split = self.trace.splits[n]
+        offset = split.offsets[record]
+        file = [file.name for file in self.trace.scenario.files].index(split.file)
+        why = f"This line starts at byte {offset:,} of {split.file}. Map {split.task} reads it."
+        name = self.board.add_line(f"s{file}@{offset}", split.lines[record], why)
+        self.lines[n, record] = name
+        return name
+
+    def _map(self) -> Json:
+        trace, board, cells = self.trace, self.board, {}
+        done = trace.mapped
+        shown = [(n, k) for n, k in sorted(self.lines) if n < len(done) and k < len(done[n])]
+        for m, lane in enumerate(self.maps):
+            made = done[lane.start : lane.stop]
+            for calls in made:
+                board.descend(calls.outputs, (f"s{m}+",))
+            for n, record in shown:
+                if n in lane:
+                    board.descend(done[n][record].outputs, (self.lines[n, record],))
+            groups = [_joined(calls.outputs for calls in made)]
+            if board.folding.level == "pairs":
+                groups = [call.outputs for calls in made for call in calls if call.outputs]
+            cells[f"m{m}"] = [{"chips": board.place(f"m{m}", pairs, None)} for pairs in groups]
+        for n, record in shown[:MOST_CALLS]:
+            written = done[n][record].outputs
+            self.counters[:2] = sum(map(len, done[:n])) + record + 1, written.stop
+            self._note_call(map_call(trace, n, record), [self.lines[n, record]], written)
+        self.counters[:2] = sum(map(len, done)), mapped_pairs(trace)
+        return cells
+
+    def _note_call(self, call: Json, given: list[str], written: Sequence[int]) -> None:
+        chips = {"inputs": given, "outputs": self.board.holding(written)}
+        self.calls.append(call | chips | {"counters": list(self.counters)})
+
+    def _partition(self) -> Json:
+        trace = self.trace
+        if len(trace.spills) == len(trace.splits):
+            return self._runs(trace.spills, "", before_sort=True)
+        dealt = []
+        for calls, found in zip(trace.mapped, trace.partitions):
+            piles: dict[int, list[int]] = {}
+            for pair, partition in zip(calls.outputs, found):
+                piles.setdefault(partition, []).append(pair)
+            dealt.append([Run(partition, 0, pairs) for partition, pairs in piles.items()])
+        return self._runs(dealt, "")
+
+    def _sort(self) -> Json:
+        return self._runs(self.trace.spills, "")
+
+    def _combine(self) -> Json:
+        return self._combined(self.trace.combined, "c", merges_only=False)
+
+    def _merge_spills(self) -> Json:
+        return self._runs(self.trace.merges, "m")
+
+    def _combine_again(self) -> Json:
+        return self._combined(self.trace.segments, "a", merges_only=True)
+
+    def _combined(self, tasks: list[list[Run]], tag: str, merges_only: bool) -> Json:
+        trace, board = self.trace, self.board
+        shown: list[tuple[int, Call, list[str]]] = []
+        for n, runs in enumerate(tasks):
+            for run in runs:
+                if run.calls is not None and (run.spill is None or not merges_only):
+                    calls = islice(board.shown_calls(run.calls), MOST_CALLS - len(shown))
+                    made = map(run.calls.__getitem__, calls)
+                    shown += [(n, call, board.holding(call.inputs)) for call in made]
+                    board.follow(run.calls)
+        cells = self._runs(tasks, tag)
+        for n, call, given in shown:
+            described = group_call(trace, f"Map {trace.splits[n].task}", "combiner", call)
+            self._note_call(described, given, call.outputs)
+        return cells
+
+    def _runs(self, tasks: list[list[Run]], tag: str, before_sort: bool = False) -> Json:
+        """The partition cells. Spills get a bracket each, where there are few enough."""
+        cells: Json = {}
+        for m, lane in enumerate(self.maps):
+            by_cell: dict[int, list[Run]] = {}
+            for run in chain.from_iterable(tasks[lane.start : lane.stop]):
+                by_cell.setdefault(min(run.partition, MOST_LANES - 1), []).append(run)
+            spills = max((run.spill or 0 for runs in by_cell.values() for run in runs), default=0)
+            for r, runs in by_cell.items():
+                cell, colour = f"p{m}.{r}", self._colour(r)
+                apart = 0 < spills < _MOST_BRACKETS and len(lane) == len(self.reducers[r]) == 1
+                cells[cell] = []
+                for part in [[run] for run in runs] if apart else [runs]:
+                    pairs = _joined(run.pairs for run in part)
+                    pairs = sorted(pairs) if before_sort else pairs
+                    spill = part[0].spill if apart else ""
+                    cluster = {"chips": self.board.place(cell, pairs, colour, f"{tag}{spill}")}
+                    bracket = {"label": f"spill {spill}", "bracket": True} if apart else {}
+                    cells[cell].append(cluster | bracket)
+        return cells
+
+    def _shuffle(self) -> Json:
+        trace, cells = self.trace, {}
+        for r, reducers in enumerate(self.reducers):
+            clusters = []
+            for m, maps in enumerate(self.maps):
+                runs = chain.from_iterable(trace.segments[maps.start : maps.stop])
+                if not (pairs := _joined(run.pairs for run in runs if run.partition in reducers)):
+                    continue
+                size = sum(trace.segment_bytes[n][p] for n in maps for p in reducers)
+                source, target = (
+                    self._map_lane(maps)["title"],
+                    self._reducer_lane(reducers)["title"],
+                )
+                why = f"{source} to {target}: {plural(len(pairs), 'pair')} in {size:,} bytes."
+                sent = self.board.holding(pairs)
+                self.bands.append(
+                    {"map": m, "reducer": r, "pairs": len(pairs), "chips": sent, "why": why}
+                )
+                chips = self.board.place(f"r{r}", pairs, self._colour(r), f"f{m}")
+                clusters.append({"chips": chips, "label": source.lower()})
+            cells[f"r{r}"] = clusters
+        self.counters[2] = pairs_in(trace.segments)
+        return cells
+
+    def _merge(self) -> Json:
+        cells = {}
+        for r, lane in enumerate(self.reducers):
+            if pairs := _joined(self.trace.merged[lane.start : lane.stop]):
+                cells[f"r{r}"] = [{"chips": self.board.place(f"r{r}", pairs, self._colour(r))}]
+        return cells
+
+    def _group(self) -> Json:
+        cells = {}
+        for r, lane in enumerate(self.reducers):
+            made = self.trace.reduced[lane.start : lane.stop]
+            waiting = dict.fromkeys(self.board.holding(_joined(calls.inputs for calls in made)))
+            clusters: list[Json] = []
+            for calls in made:
+                # A failed reducer made fewer calls than it has groups.
+                groups = Calls(calls.inputs, calls.input_ends, range(0), calls.input_ends)
+                for n in self.board.shown_calls(groups):
+                    held = self.board.holding(groups[n].inputs)
+                    chips = [c for c in held if c in waiting and self._has_key(c)]
+                    clusters += [{"chips": chips, "bracket": True}] * bool(chips)
+                    for chip in chips:
+                        del waiting[chip]
+            if made:
+                cells[f"r{r}"] = clusters + [{"chips": list(waiting)}] * bool(waiting)
+        self.counters[3] = sum(len(calls.input_ends) for calls in self.trace.reduced)
+        return cells
+
+    def _has_key(self, chip: str) -> bool:
+        return bool(self.board.chips[chip]["kind"] != "rest")
+
+    def _reduce(self) -> Json:
+        trace, board, cells, before = self.trace, self.board, {}, 0
+        for r, lane in enumerate(self.reducers):
+            made = trace.reduced[lane.start : lane.stop]
+            for calls in made:
+                board.follow(calls, results=True)
+            cells[f"o{r}"] = self._file(f"o{r}", made, self._colour(r))
+            for p, calls in zip(lane, made):
+                for n in islice(board.shown_calls(calls), MOST_CALLS - len(self.calls)):
+                    self.counters[4] = before + calls.output_ends[n]
+                    described = group_call(trace, f"Reducer {p}", "reducer", calls[n])
+                    self._note_call(described, board.holding(calls[n].inputs), calls[n].outputs)
+                before += len(calls.outputs)
+        self.counters[4] = before
+        return cells
+
+    def _output(self) -> Json:
+        if self.reducers:
+            return {}
+        self.counters[4] = mapped_pairs(self.trace)
+        made = (self.trace.mapped[lane.start : lane.stop] for lane in self.maps)
+        return {f"o{m}": self._file(f"o{m}", calls, None) for m, calls in enumerate(made)}
+
+    def _file(self, cell: str, made: list[Calls], colour: int | None) -> list[Json]:
+        chips = self.board.place(cell, _joined(calls.outputs for calls in made), colour)
+        return [{"chips": [chip]} for chip in chips]
+
+
+def _joined(parts: Iterable[Sequence[int]]) -> Sequence[int]:
+    listed = list(parts)
+    return listed[0] if len(listed) == 1 else list(chain.from_iterable(listed))

@@ -1,0 +1,74 @@
+"""The real app in a real browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from support import JOBS
+
+expect.set_options(timeout=20_000)
+
+
+def results(page):
+    return page.locator("[data-chip^=o]")
+
+
+def test_a_newcomer_turns_the_reducers_on_figure_4_16(app, new_page):
+    page = new_page(app)
+    expect(results(page)).to_have_text(["A4", "C5", "B3", "D3"])
+    page.get_by_test_id("stNumberInputStepUp").last.click()
+    expect(page.locator("[data-cell^=r]")).to_have_count(3)
+    expect(page).to_have_url(re.compile("reducers=3"))
+    # A clicker works although the focus is still on the setting.
+    page.keyboard.press("PageUp")
+    expect(page.get_by_text("Each call of the reducer")).to_be_visible()
+    expect(page).to_have_url(re.compile("step=reduce"))
+
+    again = new_page(page.url)
+    expect(again.locator(".player")).to_have_attribute("data-step", "reduce")
+    expect(again.locator("[data-cell^=r]")).to_have_count(3)
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_it_all_fits_a_projector(app, new_page, job):
+    page = new_page(f"{app}/?job={job}")
+    expect(results(page).first).to_be_visible()
+    for part in (".st-key-settings", ".caption", ".figure", ".player .bottom"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.999)
+    expect(page.locator(".figure .more")).to_have_count(0)
+
+
+def test_stepping_needs_no_server(app, new_page):
+    page = new_page(app)
+    expect(results(page)).to_have_count(4)
+    page.evaluate("WebSocket.prototype.send = () => {}")
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".caption")).to_contain_text("3 calls wrote 15 pairs")
+
+
+def test_choosing_a_stage_moves_the_figure(app, new_page):
+    page = new_page(app)
+    page.locator(".st-key-stage").get_by_text("Partitions").click()
+    expect(page.locator(".player")).to_have_attribute("data-step", "partition")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("Reducer 1")
+
+
+def test_a_key_is_sent_to_another_reducer_from_the_figure(app, new_page):
+    page = new_page(f"{app}/?partitioner=manual")
+    page.locator("[data-chip^=p]", has_text="C1").first.click()
+    page.get_by_label("Send to reducer 1").click()
+    expect(page.locator(".p1[data-chip^=o]")).to_have_count(3)
+    expect(page).to_have_url(re.compile("assign=C%3A1"))
+
+
+def test_the_export_button_and_a_part_file(app, new_page):
+    page = new_page(f"{app}/?reducers=3&step=output")
+    with page.expect_download() as part:
+        page.get_by_role("button", name="part-r-00000").click()
+    assert part.value.path().read_text() == "A\t4\nD\t3\n"
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    saved = download.value.path().rename(download.value.path().with_suffix(".html"))
+    expect(new_page(saved.as_uri()).locator("[data-cell^=r]")).to_have_count(3)

@@ -1,0 +1,68 @@
+"""The app's Python side. tests/browser drives the rest."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+from support import JOBS
+
+from mrviz import catalog
+from mrviz.views.stages import STAGES
+
+
+def opened(**params):
+    app = AppTest.from_file(catalog.HOME / "app.py", default_timeout=60)
+    app.query_params.update({name.replace("_", "-"): text for name, text in params.items()})
+    return app.run()
+
+
+def page_text(app):
+    assert not app.exception
+    return "".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize(
+    "params",
+    [{"reducers": "0"}, {"reducers": "64"}, {"combiner": "reducer", "spill_every": "1"}],
+    ids=str,
+)
+def test_every_stage_renders_at_the_extremes(job, params):
+    app = opened(job=job, **params)
+    for stage in STAGES:
+        app.segmented_control(key="stage").set_value(stage).run()
+        assert 'class="mv-lead"' in page_text(app)
+
+
+@pytest.mark.parametrize(
+    "params",
+    [
+        {"job": "<b>nope"},
+        {"sample": "nope"},
+        {"reducers": "-1"},
+        {"reducers": "9" * 5000},
+        {"split_size": "0"},
+        {"partitioner": "**x**"},
+        {"assign": "A"},
+        {"step": "nope"},
+        {"call": "²"},
+    ],
+    ids=lambda params: next(iter(params)),
+)
+def test_nonsense_in_a_link_is_named_and_the_rest_is_kept(params):
+    app = opened(combiner="job", **params)
+    assert "Part of this link was ignored" in page_text(app) and "<b>" not in page_text(app)
+    assert app.selectbox(key="combiner").value == "job"
+
+
+def test_a_change_goes_into_the_url():
+    app = opened()
+    app.number_input(key="reducers").set_value(5).run()
+    app.selectbox(key="splits").set_value("file").run()
+    assert dict(app.query_params) == {"job": "letter-count", "reducers": "5", "splits": "file"}
+    assert "5 part files" in page_text(app)
+
+
+def test_settings_that_cannot_run_get_a_message_and_keep_their_widgets():
+    app = opened(cut_points="B,C")
+    assert "one cut point fewer" in page_text(app)
+    app.number_input(key="reducers").set_value(3).run()
+    assert "3 part files" in page_text(app)

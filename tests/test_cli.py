@@ -1,0 +1,95 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from support import JOBS, WORDS
+
+import mrviz
+from mrviz.cli import main
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.txt").write_text("b a\nb\n")
+    return tmp_path
+
+
+def test_jobs_lists_every_job(capsys):
+    assert main(["jobs"]) == 0
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == JOBS
+
+
+def test_run_prints_the_answer_and_the_counters_apart(capsys):
+    assert main(["run", "letter-count"]) == 0
+    out, err = capsys.readouterr()
+    assert out == "A\t4\nC\t5\nB\t3\nD\t3\n" and "MAP_OUTPUT_RECORDS=15" in err
+
+
+def test_files_get_hadoops_defaults_and_may_follow_a_flag(folder, capsys):
+    assert main(["run", "letter-count", "--json", "in.txt"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["outputs"] == {"part-r-00000": "a\t1\nb\t2\n"}
+    assert result["counters"]["COMBINE_INPUT_RECORDS"] == 3
+
+
+def test_a_jobs_prints_stay_out_of_the_answer(folder, capsys):
+    (folder / "job.py").write_text("\ufeff" + WORDS + "        print('saw', word)", "utf-8")
+    assert main(["run", "job.py", "in.txt", "--reducers", "0", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["outputs"] == {"part-m-00000": "b\t1\na\t1\nb\t1\n"}
+    assert err == "saw b\nsaw a\nsaw b\n"
+
+
+def test_output_writes_part_files_and_refuses_a_used_folder(folder, capsys):
+    call = ["run", "word-count", "in.txt", "--reducers", "2", "--output", "out"]
+    assert main(call) == 0
+    written = {path.name: path.read_text() for path in (folder / "out").iterdir()}
+    assert written == {"part-r-00000": "a\t1\n", "part-r-00001": "b\t2\n", "_SUCCESS": ""}
+    assert main(call) == 2
+    assert "not an empty folder" in capsys.readouterr().err
+
+
+def test_a_failing_job_exits_with_1(folder, capsys):
+    (folder / "job.py").write_text(WORDS + "        int(word)")
+    assert main(["run", "job.py", "in.txt"]) == 1
+    assert "map 0, on the line 'b a' at byte 0 of in.txt. ValueError" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        ("run nope", "There is no job 'nope'"),
+        ("run nope.py in.txt", "Cannot read nope.py"),
+        ("run in.txt", "has no sample"),
+        ("run word-count nope.txt", "Cannot read nope.txt"),
+        ("run word-count in.txt in.txt", "named twice"),
+        ("run word-count --sample nope", "no sample 'nope'"),
+        ("run word-count --reducers two", "a whole number"),
+        ("run word-count --reducers -1", "from 0 to 64"),
+        ("run word-count --combiner yes", "job, reducer, none"),
+        ("run word-count --split-size 1 --split-lines 1", "not both"),
+        ("export word-count --output no/page.html", "no/page.html"),
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_names_the_cause(folder, capsys, call, cause):
+    assert main(call.split()) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_run_loads_neither_pandas_nor_streamlit(folder):
+    check = (
+        "import sys; from mrviz.cli import main; main(['run', 'word-count', 'in.txt']); "
+        "print({'pandas', 'streamlit'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True)
+    assert done.stdout == "a\t1\nb\t2\nset()\n"
+
+
+def test_the_notebook_api():
+    result = mrviz.run("max-rainfall", reducers=2, split_lines=3)
+    assert result.error is None and result.counters["REDUCE_INPUT_RECORDS"] == 2
+    tables = result.tables()
+    assert tables["combiner"]["values"].tolist() == [["400", "420", "390"], ["410", "380", "430"]]
+    assert tables["keys"]["pairs"].sum() == 6

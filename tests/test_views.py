@@ -1,0 +1,149 @@
+import json
+
+import pytest
+from support import JOBS, WORDS, scenario, trace, zipf
+
+from mrviz.engine.pipeline import run
+from mrviz.views import markup, tables
+from mrviz.views.answers import changed_lines
+from mrviz.views.figure.scene import build_scene
+from mrviz.views.stages import STAGES, stage_view
+from mrviz.views.steps import steps_of
+from mrviz.views.table import Table
+
+EXTREMES = [{"reducers": 0}, {"reducers": 64}, {"split_lines": None, "split_size": 7}]
+EXTREMES += [{"spill_every": 1, "combiner": "reducer"}]
+EXTREMES += [{"partitioner": name, "reducers": 3} for name in ("range", "murmur", "manual")]
+FAULTS = [
+    "        1 / (word != 'w3')",
+    "        context.write([word], {})",
+    "def partitioner(key, reducers):\n    return 5 * (key == 'w3')",
+    *(
+        f"def {name}(key):\n    return 1 / (key != 'w3') and key\n"
+        "def combiner(k, v, c): c.write(k, 1)"
+        for name in ("sort_key", "group_key", "combiner_group_key")
+    ),
+    *(
+        f"def {name}(k, v, c):\n    c.write(k, 1 // (k != 'w3'))"
+        for name in ("combiner", "reducer")
+    ),
+    "def combiner(k, v, c):\n    c.write(k, 2 // (next(v) == 1))",
+    "def combiner(k, v, c):\n    c.write([k], {})",
+    "def reducer(k, v, c):\n    c.write([k], {})",
+    "syntax error",
+]
+SCENARIOS = [scenario(job, **settings) for job in JOBS for settings in EXTREMES]
+SCENARIOS += [scenario(job, "", reducers=2) for job in JOBS]
+SCENARIOS += [
+    scenario(WORDS + fault, "w1 w1 w2 w3\n" + zipf(size), reducers=2, split_lines=2, spill_every=2)
+    for fault in FAULTS
+    for size in (10, 100, 400)
+]
+
+
+@pytest.mark.parametrize("chosen", SCENARIOS, ids=lambda chosen: chosen.job.name)
+def test_every_stage_and_the_scene_hold_together_at_the_extremes(chosen):
+    made = run(chosen)
+    for stage in STAGES:
+        view = stage_view(made, stage, run)
+        assert view.sentence
+        for table in (block for block in view.main if isinstance(block, Table)):
+            assert markup.table(table.frame()).count("<tr") == len(table) + 1
+    scene = json.loads(json.dumps(build_scene(made)))
+    assert {parent for c in scene["chips"].values() for parent in c.get("from", [])} <= set(
+        scene["chips"]
+    )
+    assert (scene["failed"] is None) == (made.failure is None)
+    for step in scene["steps"]:
+        shown = [chip for cell in step["cells"].values() for part in cell for chip in part["chips"]]
+        assert len(shown) == len(set(shown)), step["name"]
+
+
+@pytest.mark.parametrize("words", [40, 200, 3000])
+@pytest.mark.parametrize("settings", [{}, {"spill_every": 3}, {"reducers": 20, "split_lines": 1}])
+def test_the_figures_chips_add_up_to_the_counters(words, settings):
+    made = trace("word-count", zipf(words), **{"reducers": 3, "split_lines": 7, **settings})
+    scene = build_scene(made)
+    held = {
+        step["name"]: sum(
+            scene["chips"][chip]["n"]
+            for cell in step["cells"].values()
+            for cluster in cell
+            for chip in cluster["chips"]
+        )
+        for step in scene["steps"]
+    }
+    counted = made.counters
+    assert held["split"] == counted["MAP_INPUT_RECORDS"]
+    assert held["map"] == held["partition"] == held["sort"] == counted["MAP_OUTPUT_RECORDS"]
+    assert held["shuffle"] == held["merge"] == held["group"] == counted["REDUCE_INPUT_RECORDS"]
+    assert held["reduce"] == counted["REDUCE_OUTPUT_RECORDS"]
+    assert sum(band["pairs"] for band in scene["bands"]) == held["shuffle"]
+
+
+def test_a_rare_key_can_be_found_in_a_large_run():
+    scene = build_scene(trace("word-count", zipf(3000) + "the rare one\n"), find="rare")
+    (chip,) = (scene["chips"][name] for name in scene["found"])
+    assert [scene["chips"][line]["key"] for line in chip["from"]] == [["the rare one"]]
+
+
+@pytest.mark.parametrize(
+    ("settings", "names"),
+    [
+        ({"reducers": 0}, "split map output"),
+        ({"combiner": "none"}, "split map partition sort shuffle"),
+        ({"spill_every": 4}, "split map partition sort combine merge-spills shuffle"),
+        ({"spill_every": 2}, "split map partition sort combine merge-spills combine-again shuffle"),
+    ],
+)
+def test_a_run_has_only_the_steps_that_happen(settings, names):
+    assert " ".join(step.name for step in steps_of(trace("word-count", **settings))).startswith(
+        names
+    )
+
+
+def test_the_combiner_stage_says_what_is_saved_and_whether_it_is_safe():
+    safe = stage_view(trace("max-rainfall"), "combiner", run).sentence
+    assert "from 6 pairs to 4. The answer is the same." in safe
+    assert (
+        "not safe"
+        in stage_view(trace("mean-rainfall", combiner="reducer"), "combiner", run).sentence
+    )
+
+
+def test_the_arithmetic_for_a_key_with_a_negative_hash():
+    (row,) = tables.key_partitions(trace("word-count", "é", reducers=3)).frame().to_numpy().tolist()
+    assert row == ["é", "-1017", "2147482631", "2147482631 mod 3", 2, 1]
+
+
+def test_a_hash_is_shown_with_its_domain():
+    assert tables.sorted_keys(trace("distinct-domains")).row(0)[1:3] == ("rain", "wiki.test #afb4")
+
+
+def test_the_cuts_are_drawn_where_the_bytes_are_cut():
+    html = markup.cut_bytes(trace("word-count", "red fox\nblue owl\ncat", split_size=8)).html
+    assert '<b class="cut">8</b>blue owl<b class="cut">16</b>↵' in html
+
+
+def test_a_users_text_is_escaped_in_every_stage():
+    made = trace("word-count", "<img/src=x>\n")
+    html = (
+        "".join(markup.table(make(made).frame()) for make in tables.ALL)
+        + markup.cut_bytes(made).html
+    )
+    assert "<img" not in html and "&lt;img" in html
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "same"),
+    [
+        (["a\t0.30000000000000004", "b\t1"], ["b\t1", "a\t0.3"], True),
+        (["a\t2"], ["a\t2.0"], True),
+        (["a\t1.0E-17"], ["a\t0.0"], True),
+        (["a\t0.31"], ["a\t0.3"], False),
+        (["a\t10000000001"], ["a\t10000000002"], False),
+        (["a\t1", "a\t1"], ["a\t1"], False),
+    ],
+)
+def test_answers_are_compared_without_order_or_rounding(ours, theirs, same):
+    assert (changed_lines(ours, theirs) == ([], [])) == same

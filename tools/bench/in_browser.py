@@ -1,0 +1,83 @@
+"""How fast the app feels in Chromium, beside an empty Streamlit app."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from driving import launch, serve
+from playwright.sync_api import Browser, Page
+
+from mrviz import catalog
+from mrviz.engine.pipeline import run
+from mrviz.engine.scenario import InputFile, Scenario, Settings
+from mrviz.views.export import export_page
+
+_HERE = Path(__file__).parent
+_LATENCY = (_HERE / "latency.js").read_text().partition("\n")[2]
+_UP, _DOWN = "stNumberInputStepUp", "stNumberInputStepDown"
+_FRAMES = """async () => {
+  const player = document.querySelector(".player");
+  const before = new Set(document.querySelectorAll(".chip"));
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+  const moving = [...document.querySelectorAll(".chip")].filter((chip) => !before.has(chip)).length;
+  const began = await new Promise(requestAnimationFrame);
+  let [frames, now] = [0, began];
+  for (; player.dataset.moving === "true"; frames++) now = await new Promise(requestAnimationFrame);
+  return [moving, (1000 * frames) / (now - began)];
+}"""
+
+
+def _open(browser: Browser, url: str, ready: str, width: int = 1366, height: int = 768) -> Page:
+    page = browser.new_page(viewport={"width": width, "height": height})
+    page.goto(url)
+    page.wait_for_selector(ready)
+    page.wait_for_timeout(2500)
+    return page
+
+
+def _time(page: Page, actions: list[dict[str, str]], pause: int) -> float:
+    times = []
+    for action in actions:
+        times.append(page.evaluate(_LATENCY, action))
+        page.wait_for_timeout(pause)
+    page.close()
+    return float(median(times))
+
+
+def measure() -> Iterator[str]:
+    # Each count of reducers is new to the server, so no cached run is timed.
+    upwards = [{"click": _UP}] * 9
+    flags = ("--runner.postScriptGC=false", "--browser.gatherUsageStats=false")
+    with (
+        launch() as browser,
+        serve(_HERE / "empty_app.py", *flags) as empty,
+        serve(catalog.HOME / "app.py") as app,
+    ):
+        idle = _open(browser, empty.url, "[data-testid=stText]")
+        floor = _time(idle, upwards + [{"click": _DOWN}] * 9, 333)
+        yield f"An empty app's rerun: {floor:.0f} ms"
+
+        def report(what: str, page: Page, actions: list[dict[str, str]], pause: int) -> str:
+            took = _time(page, actions, pause)
+            return f"{what}: {took:.0f} ms, {took / floor:.2f} times the empty app"
+
+        keys = [{"key": "ArrowLeft"}] * 8 + [{"key": "ArrowRight"}] * 8
+        yield report("A step", _open(browser, app.url, ".chip"), keys, 2400)
+        page = _open(browser, f"{app.url}/?reducers=1", ".chip")
+        yield report("A change of reducers", page, upwards, 1500)
+        yield _frame_rate(browser)
+
+
+def _frame_rate(browser: Browser) -> str:
+    letters = [chr(0x100 + n) for n in range(300)]
+    text = "".join("".join(letters[n : n + 100]) + "\n" for n in (0, 100, 200))
+    settings = Settings(reducers=3, split_lines=1, combiner="none")
+    files = (InputFile("letters.txt", text.encode()),)
+    trace = run(Scenario(catalog.built_in("letter-count").job, files, settings))
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "page.html")
+        path.write_text(export_page(trace, run, "300 chips", "", "sort"), "utf-8")
+        page = _open(browser, path.as_uri(), ".chip", 1920, 1200)  # large enough to show them all
+        chips, rate = page.evaluate(_FRAMES)
+    return f"{chips} chips in the shuffle: {rate:.0f} frames a second"
