@@ -6,7 +6,7 @@ export const BOX_PAD = 7;
 export const BADGE = 26;
 const COLUMN_GAP = 20;
 const WIDEST_CHIP = { s: 250, m: 250, p: 250, r: 250, o: 250 };
-const WIDEST_ROW = { s: 330, m: 420, p: 420, r: 320, o: 220 };
+const WIDEST_ROW = { s: 260, m: 380, p: 400, r: 380, o: 220 };
 const SHUFFLE = { least: 84, wanted: 150 };
 const MORE = 54; // room for a "+N" after a chip
 const TALLY = 62; // a partition cell that holds only a count
@@ -35,7 +35,7 @@ export function shareWidth(scene, contents, sizes, width, across, squat) {
   const indent = (name) => (name === "p" ? BADGE : name !== "x" && squat(name) ? title(name) + 4 : 0);
   const edges = (name) => (name === "x" ? 0 : 2 * BOX_PAD + indent(name));
   const needs = names.map((name) => {
-    if (name === "x") return { ...SHUFFLE, floor: SHUFFLE.least };
+    if (name === "x") return { ...SHUFFLE, floor: SHUFFLE.least, most: SHUFFLE.wanted };
     const states = [...contents].filter(([cell]) => cell[0] === name).flatMap(([, all]) => all);
     const clusters = states.flat();
     const bare = name === "p" ? across * TALLY + 4 : edges(name) + (squat(name) ? MORE : title(name));
@@ -44,7 +44,8 @@ export function shareWidth(scene, contents, sizes, width, across, squat) {
     const chip = largest(clusters.flatMap((cluster) => cluster.chips.map(sizes.chip))) + extra;
     const row = largest(clusters.map((cluster) => clusterWidth(cluster, sizes)));
     const least = Math.max(floor, Math.min(chip, scene.note && name === "s" ? 150 : WIDEST_CHIP[name]) + edges(name));
-    return { floor, least, wanted: Math.max(least, Math.min(row, WIDEST_ROW[name]) + edges(name)) };
+    const wanted = Math.max(least, Math.min(row, WIDEST_ROW[name]) + edges(name));
+    return { floor, least, wanted, most: "mpr".includes(name) && row > 900 ? 900 : wanted };
   });
   const gapAfter = (name) => ("sr".includes(name) || (name === "m" && names.length === 3)) * COLUMN_GAP;
   const widths = stretch(needs, width - sum(names.map(gapAfter)));
@@ -58,10 +59,10 @@ export function shareWidth(scene, contents, sizes, width, across, squat) {
   );
 }
 
-/** Each column gets its floor first, then its least, then what it wants, then an equal share. */
+/** Every column reaches one level of width before any goes past it. The rest is shared equally. */
 function stretch(needs, room) {
   let widths = needs.map(() => 0);
-  for (const level of ["floor", "least", "wanted"]) {
+  for (const level of ["floor", "least", "wanted", "most"]) {
     const extra = needs.map((need, n) => need[level] - widths[n]);
     const share = Math.min(1, (room - sum(widths)) / (sum(extra) || 1));
     widths = widths.map((width, n) => width + extra[n] * share);

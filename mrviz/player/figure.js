@@ -13,21 +13,24 @@ const STEP_COLUMNS = { split: "s", map: "m", shuffle: "xr", merge: "r", group: "
 
 export class Figure {
   constructor() {
-    this.layers = { still: svg("g"), marks: svg("g"), chips: svg("g") };
+    const travelling = svg("g", { class: "travelling" });
+    this.layers = { still: svg("g"), marks: svg("g"), chips: svg("g"), travelling };
     this.element = svg("svg", { class: "figure", "aria-hidden": true }, ...Object.values(this.layers));
     /** @type {Map<string, import("./motion.js").Sprite & {look: string}>} */
     this.sprites = new Map();
-    this.motion = new Motion();
+    this.motion = new Motion(this.layers.chips, travelling);
   }
 
   /** @param {import("./types.js").Scene} scene @param {import("./ruler.js").Ruler} ruler */
   load(scene, ruler, width, height) {
     const before = this.layout?.zoom;
+    this.motion.stop();
     this.scene = scene;
     this.paths = new Paths(scene);
     const layout = (this.layout = layOut(scene, ruler, width, height));
     this.routes = routeBands(scene, layout);
     this.frame = null;
+    this.element.classList.toggle("crowded", Boolean(scene.note));
     this.element.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
     this.element.setAttribute("width", Math.floor(layout.width * layout.zoom));
     this.element.setAttribute("height", Math.floor(layout.height * layout.zoom));
@@ -48,6 +51,7 @@ export class Figure {
     const step = this.scene.steps[position.step];
     const [before, frame] = [this.frame, frameAt(this.scene, this.layout, position)];
     this.frame = frame;
+    this.motion.stop();
     this.markColumns(step);
     this.drawMarks(frame);
     const nearest = (id, backwards, { spots, behind }) => {
@@ -56,7 +60,7 @@ export class Figure {
     };
     const moves = [];
     for (const [id, spot] of frame.spots) {
-      const start = this.sprites.has(id) ? null : ((before && nearest(id, forwards, before)) ?? spot);
+      const start = this.sprites.has(id) ? null : this.origin(before && nearest(id, forwards, before), spot);
       const sprite = this.sprite(id, step, position.step, start);
       const flies = step.name === "shuffle" && start?.cell[0] === "p";
       moves.push({ sprite, to: { ...spot, opacity: 1 }, route: flies ? this.routeFrom(start.cell) : null });
@@ -71,6 +75,11 @@ export class Figure {
       for (const [id] of leaving) this.remove(id);
       done();
     });
+  }
+
+  /** A new chip fades in, unless there are so many that fading them would cost frames. */
+  origin(source, spot) {
+    return { ...(source ?? spot), opacity: source && this.scene.note ? 1 : 0 };
   }
 
   remove(id) {

@@ -45,12 +45,12 @@ export function layOut(scene, ruler, width, height) {
     const size = { width: Math.max(width / zoom, zoom > 1 ? 0 : NARROWEST), height: height / zoom };
     return new Planner(scene, ruler, contents, natural, size).layout(zoom);
   };
-  for (const zoom of ZOOMS.filter((zoom) => width / zoom >= NARROWEST && !scene.note)) {
+  const few = natural.size < (width * height) / 1500; // or no zoom can fit, so try none
+  for (const zoom of ZOOMS.filter((zoom) => width / zoom >= NARROWEST && few)) {
     const layout = plan(zoom);
     if (layout.roomy) return layout;
   }
-  // A screen larger than a projector's still gets larger text.
-  return plan(Math.max(1, Math.min(width / 1700, height / 800)));
+  return plan(1);
 }
 
 class Planner {

@@ -1,5 +1,6 @@
 """The moving figure, as a component."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,8 @@ import streamlit as st
 
 from mrviz import options, player
 from mrviz.ui.components import component
-from mrviz.ui.runs import Run
+from mrviz.limits import Refusal
+from mrviz.ui.runs import Run, run_of
 from mrviz.ui.state import Desk
 from mrviz.views.export import combiner_when_on
 from mrviz.views.steps import STEPS, WELCOME
@@ -37,6 +39,7 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
     view = desk.view
     data = {
         "scene": run.scene(view.find),
+        "nearby": _nearby(run, view.find),
         "order": list(STEPS),
         "place": {"step": view.step, "call": view.call},
         "jump": desk.jump,
@@ -48,3 +51,14 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
     }
     mount = component("player", player.script("streamlit.js"), player.styles())
     mount(key=key, data=data, on_moved_change=moved, on_change_change=changed)
+
+
+def _nearby(run: Run, find: str) -> dict[str, str]:
+    """The scenes for one reducer fewer and one more, where those are cheap to make."""
+    scenario, scenes = run.trace.scenario, {}
+    if run.is_light:
+        for reducers in (scenario.settings.reducers - 1, scenario.settings.reducers + 1):
+            with suppress(Refusal):
+                settings = replace(scenario.settings, reducers=reducers)
+                scenes[str(reducers)] = run_of(replace(scenario, settings=settings)).scene(find)
+    return scenes
