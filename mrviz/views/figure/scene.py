@@ -224,8 +224,8 @@ class _Builder:
                     pairs = sorted(pairs) if before_sort else pairs
                     spill = part[0].spill if apart else ""
                     cluster = {"chips": self.board.place(cell, pairs, colour, f"{tag}{spill}")}
-                    bracket = {"label": f"spill {spill}", "bracket": True} if apart else {}
-                    cells[cell].append(cluster | bracket)
+                    bracket = {"label": f"spill {spill}", "bracket": True}
+                    cells[cell].append(cluster | bracket if apart and not before_sort else cluster)
         return cells
 
     def _shuffle(self) -> Json:
