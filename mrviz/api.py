@@ -2,9 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from mrviz import options
 from mrviz.engine import pipeline
-from mrviz.engine.scenario import Scenario
 from mrviz.engine.trace import Trace
 from mrviz.inputs.disk import PathLike, load_scenario
 from mrviz.views.words import describe_failure
@@ -16,8 +14,9 @@ if TYPE_CHECKING:
 class Result:
     """A finished run. If the job failed, `error` says why and the tables go up to there."""
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, notes: list[str]) -> None:
         self._trace = trace
+        self.notes = notes  # how each table was read, and which rows were skipped
         self.outputs: dict[str, str] = trace.outputs
         self.counters: dict[str, int] = trace.counters
         self.job_counters: dict[str, int] = dict(trace.job_counters)
@@ -32,9 +31,8 @@ class Result:
         return {table.name: table.frame().infer_objects() for table in made}
 
 
-def run(job: PathLike, *files: PathLike, sample: str | None = None, **settings: object) -> Result:
+def run(job: PathLike, *files: PathLike, **settings: object) -> Result:
     """Run a built-in job or a job file. The settings are the command line's, with _ for -."""
-    found = load_scenario(job, files, sample)
     given = {name.replace("_", "-"): value for name, value in settings.items() if value is not None}
-    scenario = Scenario(found.job, found.files, options.apply(found.settings, given))
-    return Result(pipeline.run(scenario))
+    scenario, notes = load_scenario(job, files, given)
+    return Result(pipeline.run(scenario), notes)

@@ -8,7 +8,6 @@ import json
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from mrviz import catalog, options
@@ -16,6 +15,7 @@ from mrviz.engine import pipeline
 from mrviz.engine.scenario import Scenario
 from mrviz.engine.trace import Trace
 from mrviz.inputs.disk import load_scenario
+from mrviz.inputs.upload import TABLE_OPTIONS
 from mrviz.limits import Refusal
 from mrviz.views.words import describe_failure
 
@@ -69,6 +69,11 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--json", action="store_true", help="print outputs and counters as JSON")
     run.set_defaults(command=_run)
 
+    check = commands.add_parser("check", help="look for what would break on a cluster")
+    _add_job(check)
+    _add_settings(check)
+    check.set_defaults(command=_check)
+
     export = commands.add_parser("export", help="write the moving figure as one HTML file")
     _add_job(export)
     _add_settings(export)
@@ -81,6 +86,9 @@ def _add_job(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("job", metavar="JOB", help="a built-in job's name, or a job file")
     parser.add_argument("files", metavar="FILE", nargs="*", help="files or folders to read")
     parser.add_argument("--sample", metavar="NAME", help="which of a built-in job's samples")
+    group = parser.add_argument_group("tables")
+    for name, about in TABLE_OPTIONS.items():
+        group.add_argument(f"--{name}", dest=name, metavar="NAME", help=about)
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
@@ -92,10 +100,11 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def _scenario(args: argparse.Namespace) -> Scenario:
-    scenario = load_scenario(args.job, args.files, args.sample)
-    given = {name: vars(args).get(name) for name in options.NAMES}
+    given = {name: vars(args).get(name) for name in ("sample", *options.NAMES, *TABLE_OPTIONS)}
     changed = {name: value for name, value in given.items() if value is not None}
-    return replace(scenario, settings=options.apply(scenario.settings, changed))
+    scenario, notes = load_scenario(args.job, args.files, changed)
+    sys.stderr.writelines(f"{note}\n" for note in notes)
+    return scenario
 
 
 def _serve(args: argparse.Namespace) -> int:
@@ -139,6 +148,17 @@ def _run(args: argparse.Namespace) -> int:
         for name, value in (*trace.counters.items(), *trace.job_counters.items()):
             print(f"{name}={value}", file=sys.stderr)
     return 0
+
+
+def _check(args: argparse.Namespace) -> int:
+    from mrviz.teach.check import check
+    from mrviz.teach.faults import as_text
+
+    scenario = _scenario(args)
+    with contextlib.redirect_stdout(sys.stderr):
+        report = check(scenario)
+    print(as_text(report))
+    return 1 if report.faults or report.failure else 0
 
 
 def _export(args: argparse.Namespace) -> int:

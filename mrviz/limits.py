@@ -18,7 +18,21 @@ class Limits:
     splits: int
     pairs: int
 
+    def too_large(self, name: str) -> Refusal:
+        return Refusal(
+            f"{name} takes the input past {self.input_bytes // MB} MB, unpacked, which is the "
+            "limit. Use a part of it, or run it with mrviz run --engine spark, which has no limit."
+        )
+
 
 COMMAND_LINE = Limits(input_bytes=100 * MB, splits=10_000, pairs=25_000_000)
 # A whole class shares the app's memory.
 APP = Limits(input_bytes=20 * MB, splits=2_000, pairs=3_000_000)
+
+SANDBOX_SECONDS = 4
+SANDBOX_BYTES = 256 * MB
+SANDBOX_PAIRS = 1_000_000
+SANDBOX_OUTPUT_CHARACTERS = 40 * MB
+SANDBOX_HOST_CALLS = 10_000  # each different text given to mmh3 is one
+LINK_CHARACTERS = 8_000  # what web servers and proxies commonly accept
+TABLE_CELLS = 5_000_000

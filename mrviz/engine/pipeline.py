@@ -10,7 +10,7 @@ from mrviz.engine.partition import partition_stage
 from mrviz.engine.probe import fields_looked_at
 from mrviz.engine.reduce import reduce_stage, segment_sizes, shuffle_stage
 from mrviz.engine.runner import Runner
-from mrviz.engine.scenario import Scenario
+from mrviz.engine.scenario import Job, Scenario
 from mrviz.engine.sort import Ties, sort_stage
 from mrviz.engine.split import split_stage
 from mrviz.engine.tasks import Tasks, short
@@ -68,7 +68,7 @@ def _settle_types(trace: Trace, tasks: Tasks) -> None:
 @contextmanager
 def open_tasks(trace: Trace, limits: Limits) -> Iterator[Tasks]:
     """Load the job, and see that it has the right shape."""
-    with closing(Runner(trace.scenario.job, limits.pairs)) as runner:
+    with closing(_runner(trace.scenario.job, limits)) as runner:
         tasks = Tasks(trace, runner)
         trace.defined, tasks.declared = runner.describe()
         if "mapper" not in trace.defined:
@@ -82,3 +82,11 @@ def open_tasks(trace: Trace, limits: Limits) -> Iterator[Tasks]:
                 )
                 raise JobFailed(Failure("load", message, line=tasks.line_of(name)))
         yield tasks
+
+
+def _runner(job: Job, limits: Limits) -> Runner:
+    if not job.sandboxed:
+        return Runner(job, limits.pairs)
+    from mrviz.engine.sandbox import SandboxRunner  # the command line never needs it
+
+    return SandboxRunner(job, limits.pairs)

@@ -5,14 +5,16 @@ import builtins
 import io
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from mrviz.engine import calls
 from mrviz.engine.scenario import Job
 from mrviz.engine.trace import Failure, JobFailed
 from mrviz.helpers import Context
-from mrviz.limits import MAX_PRINTED_CHARACTERS
+from mrviz.limits import MAX_JOB_CHARACTERS, MAX_PRINTED_CHARACTERS
 
 FUNCTIONS = (
     "mapper",
@@ -24,6 +26,9 @@ FUNCTIONS = (
     "combiner_group_key",
 )
 DECLARATIONS = ("key_type", "value_type")
+NO_YIELD = (
+    "A job cannot use yield. Call context.write(key, value) instead, or in a helper, return a list."
+)
 _SOURCE_NAME = "<job>"
 
 
@@ -78,6 +83,7 @@ class Runner:
 
     def _module(self, task: str) -> dict[str, Any]:
         if task not in self._modules:
+            # A dataclass looks up its module by this name, so it must be one that exists.
             module: dict[str, Any] = {"__name__": "builtins", "print": self._print}
             try:
                 self._code = self._code or compile(self._tree, _SOURCE_NAME, "exec")
@@ -94,8 +100,12 @@ class Runner:
         self.note_printed(buffer.getvalue())
 
 
+@lru_cache(maxsize=64)
 def parse(source: str) -> ast.Module:
     """Read the job's source without running it."""
+    if len(source) > MAX_JOB_CHARACTERS:
+        message = f"The job is longer than {MAX_JOB_CHARACTERS:,} characters, which is the limit."
+        raise JobFailed(Failure("load", message))
     try:
         tree = ast.parse(source, _SOURCE_NAME)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as raised:
@@ -105,9 +115,18 @@ def parse(source: str) -> ast.Module:
         if isinstance(function, ast.FunctionDef) and function.name in FUNCTIONS:
             for node in ast.walk(function):
                 if isinstance(node, ast.Yield | ast.YieldFrom):
-                    message = "A job cannot use yield. Call context.write(key, value) instead."
-                    raise JobFailed(Failure("load", message, line=node.lineno))
+                    raise JobFailed(Failure("load", NO_YIELD, line=node.lineno))
     return tree
+
+
+def declared_table(job: Job) -> str | None:
+    """The job's `table = "..."`. It is read from the source, as the input is prepared first."""
+    with suppress(JobFailed):
+        for statement in reversed(parse(job.source).body):
+            match statement:
+                case ast.Assign([ast.Name("table")], ast.Constant(str(kind))):
+                    return kind
+    return None
 
 
 def _describe(raised: BaseException) -> tuple[str, int | None]:

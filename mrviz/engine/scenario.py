@@ -14,6 +14,7 @@ Ties = Literal["arrival", "reversed", "shuffled"]
 class Job:
     name: str
     source: str
+    sandboxed: bool = False  # true for all code that came from a browser or a lesson file
 
 
 @dataclass(frozen=True)

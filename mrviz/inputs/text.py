@@ -1,6 +1,12 @@
 """A file's bytes, as people save them, into UTF-8."""
 
+import gzip
+import io
+import zlib
+
 from bs4 import UnicodeDammit
+
+from mrviz.limits import Limits, Refusal
 
 
 def as_utf8(data: bytes) -> bytes:
@@ -9,3 +15,25 @@ def as_utf8(data: bytes) -> bytes:
         return data
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     return data if read.original_encoding == "utf-8" else (read.unicode_markup or "").encode()
+
+
+def as_text_file(name: str, data: bytes) -> bytes:
+    text = as_utf8(data)
+    if b"\0" in text[:8000] or text.startswith(b"%PDF-"):
+        raise Refusal(f"{name} is not a text file. Save it as plain text first.")
+    return text
+
+
+def unpacked(name: str, data: bytes, room: int, limits: Limits) -> bytes:
+    """Like Hadoop, go by the name: a file that ends in .gz is gzip."""
+    if name.endswith(".gz"):
+        try:
+            # Measure before keeping, so that a small file that unpacks hugely costs no memory.
+            if gzip.GzipFile(fileobj=io.BytesIO(data)).seek(room + 1) > room:
+                raise limits.too_large(name)
+            data = gzip.decompress(data)
+        except (OSError, EOFError, zlib.error):
+            raise Refusal(f"{name} ends in .gz, but it is not a whole gzip file.") from None
+    if len(data) > room:
+        raise limits.too_large(name)
+    return data

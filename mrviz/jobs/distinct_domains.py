@@ -7,6 +7,7 @@ import mmh3
 from mrviz.helpers import Context, host, string_hash, tokens
 
 Key = tuple[str, int]  # a word and a domain's hash: it sorts by both
+table = "pages"  # a spreadsheet is turned into "url words" lines first
 key_type = ("text", "long")
 value_type = "long"
 

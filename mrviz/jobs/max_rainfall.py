@@ -4,6 +4,8 @@ from typing import Iterator
 
 from mrviz.helpers import Context, reading
 
+table = "rainfall"  # a spreadsheet is turned into date,time,mm lines first
+
 
 def mapper(offset: int, line: str, context: Context) -> None:
     found = reading(line)  # a line is date,time,mm

@@ -4,6 +4,7 @@ from typing import Iterator
 
 from mrviz.helpers import Context, reading
 
+table = "rainfall"  # a spreadsheet is turned into date,time,mm lines first
 value_type = "double"
 
 

@@ -5,6 +5,7 @@ from typing import Iterator
 from mrviz.helpers import Context, reading
 
 Part = tuple[float, int]
+table = "rainfall"  # a spreadsheet is turned into date,time,mm lines first
 value_type = ("double", "long")
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from mrviz import options, player
-from mrviz.ui.components import component
 from mrviz.limits import Refusal
+from mrviz.ui.components import component
 from mrviz.ui.runs import Run, run_of
 from mrviz.ui.state import Desk
 from mrviz.views.export import combiner_when_on

@@ -1,0 +1,37 @@
+"""A table of web pages as `url word word ...` lines."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from mrviz.helpers import host, tokens
+from mrviz.inputs.kind import Cells, Kind, Role, Unusable
+
+_URL = r"(urls?|uri|links?|href|address|adresse)"
+_WORDS = r"(words?|text|content|body|keywords?|terms?|tokens?|worter)"
+
+
+def is_url(cell: str) -> bool:
+    domain = host(cell[:2000])
+    return bool(re.fullmatch(r"[\w.@%~-]+", domain)) and ("://" in cell or "." in domain.strip("."))
+
+
+def _line_maker(rows: Sequence[Cells], decimal: str | None) -> Callable[[Cells], str]:
+    def line(row: Cells) -> str:
+        url, words = row["url"], tokens(row["words"])
+        if not is_url(url):
+            raise Unusable(f"{url[:40]!r} is not a URL" if url else "it has no URL")
+        if not words:
+            raise Unusable("it has no words")
+        return " ".join(["%20".join(tokens(url)), *words])
+
+    return line
+
+
+KIND = Kind(
+    roles=(
+        Role("url", [_URL, rf"(.* )?{_URL}( .*)?", r"page|site|website|domain|host"], is_url),
+        Role("words", [_WORDS, rf"(?!.*count)(.* )?{_WORDS}( .*)?"], lambda cell: not is_url(cell)),
+    ),
+    line_maker=_line_maker,
+    as_read=lambda line: tokens(line) if len(tokens(line)) > 1 else None,
+)

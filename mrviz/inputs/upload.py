@@ -1,0 +1,94 @@
+"""A user's files, prepared for a job, and the account of what was done to them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from mrviz.engine.runner import declared_table
+from mrviz.engine.scenario import InputFile, Job
+from mrviz.engine.split import is_hidden
+from mrviz.inputs.text import as_text_file, unpacked
+from mrviz.limits import Limits, Refusal
+
+# How to read a table. Each is a flag and a URL parameter.
+TABLE_OPTIONS = {
+    "date-column": "the column of dates or timestamps; year+month+day joins three",
+    "time-column": "the column of times",
+    "rainfall-column": "the column of readings",
+    "url-column": "the column of URLs",
+    "words-column": "the column of words",
+    "decimal": "comma or point, where numbers such as 1,234 could mean either",
+    "sheet": "which sheet of a workbook",
+}
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes  # as it was saved
+
+
+@dataclass(frozen=True)
+class Skipped:
+    row: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class TableReport:
+    choices: Mapping[str, Sequence[str]]  # what each option could be
+    chosen: Mapping[str, str]
+    used: int
+    skipped: Sequence[Skipped]
+
+    def first_skipped(self) -> list[Skipped]:
+        """A few skipped rows. Empty ones are the least telling, so they come last."""
+        return sorted(self.skipped, key=lambda row: not row.text)[:5]
+
+    def summary(self) -> str:
+        roles = [f"{name.removesuffix('-column')}: {text}" for name, text in self.chosen.items()]
+        counts = f"{self.used:,} rows used, {len(self.skipped):,} skipped"
+        return f"{counts} ({', '.join(roles)})." if roles else f"{counts}."
+
+
+@dataclass(frozen=True)
+class Prepared:
+    file: InputFile
+    report: TableReport | None = None
+
+    def notes(self) -> list[str]:
+        if is_hidden(self.file.name):
+            return [f"{self.file.name}: skipped, like every name that starts with _ or a dot."]
+        if self.report is None:
+            return []
+        first = (f"  row {s.row}: {s.reason}" for s in self.report.first_skipped())
+        return [f"{self.file.name}: {self.report.summary()}", *first]
+
+
+class Unclear(Refusal):
+    """The user must choose. `choices` says what each option could be."""
+
+    def __init__(
+        self, message: str, choices: Mapping[str, Sequence[str]], chosen: Mapping[str, str]
+    ) -> None:
+        super().__init__(message)
+        self.choices, self.chosen = choices, chosen
+
+
+def prepare(
+    job: Job, uploads: Sequence[Upload], chosen: Mapping[str, str], limits: Limits
+) -> tuple[Prepared, ...]:
+    kind, room, prepared = declared_table(job), limits.input_bytes, []
+    for upload in uploads:
+        if is_hidden(upload.name):
+            prepared.append(Prepared(InputFile(upload.name, b"")))
+            continue
+        data = unpacked(upload.name, upload.data, room, limits)
+        room -= len(data)
+        if kind is None:
+            prepared.append(Prepared(InputFile(upload.name, as_text_file(upload.name, data))))
+        else:
+            from mrviz.inputs.table import read_table  # it loads pandas, which text does without
+
+            prepared.append(read_table(kind, Upload(upload.name, data), chosen, limits))
+    return tuple(prepared)

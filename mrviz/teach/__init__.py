@@ -1,0 +1,1 @@
+"""The check, the lessons and the practice questions."""
