@@ -2,7 +2,12 @@
 
 import streamlit as st
 
-from mrviz.ui import explore, frame
+from mrviz.ui import explore, frame, workshop
 
 frame.set_up()
-st.navigation([st.Page(explore.page, title="Explore", default=True)], position="top").run()
+frame.navigate(
+    [
+        st.Page(explore.page, title="Explore", url_path="explore", default=True),
+        st.Page(workshop.page, title="Your job and input", url_path="edit"),
+    ]
+)

@@ -41,19 +41,17 @@ def find_columns(kind: Kind, grid: Grid) -> Columns:
 
 
 def _header(kind: Kind, rows: Grid) -> int | None:
-    """A header is made of names, and stands above the first row of data."""
+    """The row that names the most roles. Failing that, a row of words as wide as the data."""
     filled = [sum(map(bool, row)) for row in rows]
-    first_data = next((n for n, row in enumerate(rows) if _is_data(kind, row)), len(rows))
-
-    def likeness(n: int) -> tuple[int, int, int]:
-        named = sum(bool(role.named(rows[n])) for role in kind.roles)
-        return named, filled[n], -n
-
-    named = [n for n in range(len(rows)) if filled[n] > 1 and likeness(n)[0] > 1]
-    if named := [n for n in named if not _is_data(kind, rows[n])]:
-        return max(named, key=likeness)
-    wide = [n for n in range(first_data) if filled[n] >= max(2, *filled[first_data:][:1])]
-    return wide[0] if wide and first_data < len(rows) else None
+    named = [sum(bool(role.named(row)) for role in kind.roles) for row in rows]
+    data = [n for n, row in enumerate(rows) if _is_data(kind, row)]
+    likely = [n for n in range(len(rows)) if filled[n] > 1 and named[n] > 1 and n not in data]
+    if not likely:
+        width = filled[data[0]] if data else max(filled)
+        above = range(data[0] if data else len(rows))
+        wordy = [n for n in above if not any(re.match(r"\d|\w+://", cell) for cell in rows[n])]
+        likely = [n for n in wordy if filled[n] >= width]
+    return max(likely, key=lambda n: (named[n], filled[n]), default=None)
 
 
 def _is_data(kind: Kind, row: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mrviz import catalog, options
+from mrviz.engine.runner import declared_table
 from mrviz.engine.scenario import Job, Scenario
 from mrviz.engine.split import is_hidden
 from mrviz.inputs.text import as_utf8
@@ -29,7 +30,7 @@ def load_scenario(
         if sample:
             raise Refusal("Give a sample or input files, not both.")
         columns = {name: str(value) for name, value in given.items() if name in TABLE_OPTIONS}
-        prepared = prepare(found, read_files(paths), columns, COMMAND_LINE)
+        prepared = prepare(declared_table(found), read_files(paths), columns, COMMAND_LINE)
         scenario = Scenario(found, tuple(item.file for item in prepared))
     elif str(job) in catalog.built_ins():
         scenario = catalog.built_in(str(job)).scenario(str(sample or ""))

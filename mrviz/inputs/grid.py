@@ -25,6 +25,7 @@ def is_workbook(data: bytes) -> bool:
 
 def read_csv(name: str, text: str) -> tuple[Grid, str]:
     """The rows, and the separator."""
+    text = text.replace("\0", "")
     separator = _separator(text)
     lines = text.splitlines()
     if separator == SPACES:
@@ -107,7 +108,7 @@ def _cells(frame: pd.DataFrame) -> Grid:
 
 def _text(cell: Any) -> str:
     if isinstance(cell, str):
-        return cell.strip()
+        return cell.replace("\xa0", " ").strip()
     if isinstance(cell, datetime.datetime | datetime.time):
         return str(cell).removesuffix(" 00:00:00").removesuffix(":00")
     if isinstance(cell, datetime.timedelta):

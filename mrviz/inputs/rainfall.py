@@ -1,6 +1,7 @@
 """A table of readings as `date,time,mm` lines. Dates stay as typed."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
@@ -50,7 +51,8 @@ def _date_and_time(cell: str) -> tuple[str, str]:
 
 
 def _digits(cell: str) -> str | None:
-    found = _NUMBER.fullmatch(re.sub(r"[\s'’]", "", cell[:60]).replace("−", "-"))
+    plain = unicodedata.normalize("NFKC", cell[:60]).replace("−", "-")
+    found = _NUMBER.fullmatch(re.sub(r"[\s'’]", "", plain))
     return found[1].removeprefix("+") if found else None
 
 
@@ -94,7 +96,7 @@ def _amount(cell: str, sign: str | None) -> str:
 
 def _is_date(cell: str) -> bool:
     return not _CLOCK.fullmatch(cell) and (
-        not _digits(cell) or bool(re.fullmatch(r"\d{8,}|\d+\.\d+\.\d+", cell))
+        not _digits(cell) or bool(re.fullmatch(r"\d{8,}|\d+\.\d+\.\d*", cell))
     )
 
 

@@ -46,8 +46,12 @@ def _text_grid(kind: Kind, name: str, text: str, lines: list[str]) -> Grid:
             row for row in rows if row and pages.is_url(row[0]) and not set(row[0]) & set(',;|"')
         ]
         if own and len(own) * 2 >= sum(map(bool, rows)) and not _has_header(kind, name, text):
-            return [[row[0], " ".join(row[1:])] if len(row) > 1 else row for row in rows]
+            return [_url_and_words(row) if row else [] for row in rows]
     return read_csv(name, text)[0] if text.strip() else []
+
+
+def _url_and_words(row: list[str]) -> list[str]:
+    return [row[0], " ".join(row[1:])] if pages.is_url(row[0]) else [" ".join(row)]
 
 
 def _has_header(kind: Kind, name: str, text: str) -> bool:

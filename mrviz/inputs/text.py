@@ -19,7 +19,7 @@ def as_utf8(data: bytes) -> bytes:
 
 def as_text_file(name: str, data: bytes) -> bytes:
     text = as_utf8(data)
-    if b"\0" in text[:8000] or text.startswith(b"%PDF-"):
+    if text.count(0, 0, 8000) > 4 or text.startswith(b"%PDF-"):
         raise Refusal(f"{name} is not a text file. Save it as plain text first.")
     return text
 

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from mrviz.engine.runner import declared_table
-from mrviz.engine.scenario import InputFile, Job
+from mrviz.engine.scenario import InputFile
 from mrviz.engine.split import is_hidden
 from mrviz.inputs.text import as_text_file, unpacked
 from mrviz.limits import Limits, Refusal
@@ -76,19 +75,20 @@ class Unclear(Refusal):
 
 
 def prepare(
-    job: Job, uploads: Sequence[Upload], chosen: Mapping[str, str], limits: Limits
+    table: str | None, uploads: Sequence[Upload], chosen: Mapping[str, str], limits: Limits
 ) -> tuple[Prepared, ...]:
-    kind, room, prepared = declared_table(job), limits.input_bytes, []
+    """`table` is the kind of table that the job declares, if any."""
+    room, prepared = limits.input_bytes, []
     for upload in uploads:
         if is_hidden(upload.name):
             prepared.append(Prepared(InputFile(upload.name, b"")))
             continue
         data = unpacked(upload.name, upload.data, room, limits)
         room -= len(data)
-        if kind is None:
+        if table is None:
             prepared.append(Prepared(InputFile(upload.name, as_text_file(upload.name, data))))
         else:
             from mrviz.inputs.table import read_table  # it loads pandas, which text does without
 
-            prepared.append(read_table(kind, Upload(upload.name, data), chosen, limits))
+            prepared.append(read_table(table, Upload(upload.name, data), chosen, limits))
     return tuple(prepared)

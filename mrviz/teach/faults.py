@@ -119,7 +119,9 @@ class Report:
             "ties": "equal keys {}",
             "combiner": f"the combiner run {often}",
         }
-        tried = "; ".join(text.format(values[name]) for name, text in ways.items() if name in values)
+        tried = "; ".join(
+            text.format(values[name]) for name, text in ways.items() if name in values
+        )
         method = f"It made {plural(self.runs, 'run')}, on {listed(self.inputs)}."
         method += (
             f" It compared one reducer, one split a file and no combiner with: {tried}."

@@ -1,76 +1,138 @@
 """The main page: the settings, the figure, and the tables of its step."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import streamlit as st
 
 from mrviz import catalog, links
-from mrviz.limits import Refusal
-from mrviz.ui import figure, runs, settings, stages, state
-from mrviz.ui.frame import notice
+from mrviz.limits import LINK_CHARACTERS, Refusal
+from mrviz.ui import figure, runs, settings, side_by_side, stages, state
+from mrviz.ui.frame import go_to_page, notice, progress
+from mrviz.ui.runs import Run
 from mrviz.ui.state import Desk, bound
 from mrviz.views.export import export_page
+from mrviz.views.words import listed
 
 _ABOVE_THE_FIGURE = 132
+_OWN = "own"
 
 
 def page() -> None:
     desk = state.desk("explore")
-    desk.follow_url()
+    desk.follow_url("explore")
+    if desk.awaits_run or st.session_state.get("workshop-wanted"):
+        st.session_state["workshop-wanted"] = False
+        desk.touched = True
+        go_to_page("edit")
+    settings_bar(desk)
+    figure_and_tables(desk, run_or_notice(desk), _ABOVE_THE_FIGURE)
+
+
+def settings_bar(desk: Desk) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="settings"):
-        _job_and_input(desk)
+        _job(desk)
+        _input(desk)
         for name in settings.MAIN:
             settings.WIDGETS[name](desk)
         settings.more(desk)
-        _save(desk)
+        side_by_side.pin_button(desk)
+        _export(desk)
+
+
+def run_or_notice(desk: Desk) -> Run | None:
+    view, run = desk.view, None
+    params, left_out = links.to_params(view)
     with st.container(key="notices"):
         for problem in desk.problems:
             notice(problem, "bad")
-        try:
-            run = runs.run_of(desk.view.scenario)
-        except Refusal as refusal:
-            notice(str(refusal), "bad")
-            run = None
+        if left_out:
+            notice(
+                f"The link leaves out your {listed(left_out)}: a link holds at most "
+                f"{LINK_CHARACTERS:,} characters. To share this run, use Export."
+            )
+        if desk.awaits_run:
+            notice("This link brings a job. Read it, then press Run.")
+        else:
+            try:
+                with progress("Running") if view.uploads or view.code else nullcontext():
+                    run = runs.run_of(view.scenario)
+                    run.scene(view.find)
+            except Refusal as refusal:
+                notice(str(refusal), "bad")
+    desk.write_url(params)
+    return run
+
+
+def figure_and_tables(desk: Desk, run: Run | None, reserved: int) -> None:
+    with st.container(key="pinned"):
+        compared = bool(run) and side_by_side.summary(desk)
     if run:
-        figure.show(desk, run, "figure", _ABOVE_THE_FIGURE)
-    desk.write_url(links.to_params(desk.view))
-    if run:
+        figure.show(desk, run, "figure", reserved + 46 * compared)
+        with st.container(key="compared"):
+            side_by_side.show(desk.view)
         stages.show(desk, run)
 
 
-def _job_and_input(desk: Desk) -> None:
+def _job(desk: Desk) -> None:
     view, jobs = desk.view, catalog.built_ins()
+    titles = {name: entry.title for name, entry in jobs.items()}
+    if view.code is not None:
+        titles[_OWN] = "Your job"
 
-    def open_sample(job: str, sample: str | None = None) -> None:
-        desk.change(replace(links.start(job, sample), step=view.step))
+    def choose(job: str) -> None:
+        now, fresh = desk.view, links.start(desk.view.job if job == _OWN else job)
+        if now.uploads:  # keep the user's input, and the splits that suit it
+            splits = {name: getattr(now.settings, name) for name in ("split_size", "split_lines")}
+            fresh = replace(fresh, uploads=now.uploads, settings=replace(fresh.settings, **splits))
+        desk.change(replace(fresh, step=now.step, pinned=now.pinned))
 
     st.selectbox(
         "Job",
-        jobs,
-        format_func=lambda name: jobs[name].title,
+        titles,
+        format_func=titles.__getitem__,
         help=catalog.about(jobs[view.job].job),
-        width=190,
+        width=184,
         filter_mode=None,
-        **bound("job", view.job, open_sample),
+        **bound("job", view.job if view.code is None else _OWN, choose),
     )
-    samples = jobs[view.job].samples
+
+
+def _input(desk: Desk) -> None:
+    view = desk.view
+    titles = {name: sample.title for name, sample in catalog.built_in(view.job).samples.items()}
+    titles[_OWN] = "Your own"
+
+    def choose(sample: str) -> None:
+        now = desk.view
+        if now.uploads:
+            desk.set_aside = now
+        if sample != _OWN:
+            fresh = links.start(now.job, sample)
+            desk.change(replace(fresh, code=now.code, step=now.step, pinned=now.pinned))
+            return
+        own = desk.set_aside or now
+        desk.change(replace(now, uploads=own.uploads, columns=own.columns, settings=own.settings))
+        st.session_state["workshop-tab"] = "Input"
+        st.session_state["workshop-wanted"] = desk.page == "explore"
+
     st.selectbox(
         "Input",
-        samples,
-        format_func=lambda name: samples[name].title,
-        width=170,
+        titles,
+        format_func=titles.__getitem__,
+        width=160,
         filter_mode=None,
-        **bound(f"sample-{view.job}", view.sample, lambda name: open_sample(view.job, name)),
+        **bound(f"sample-{view.job}", _OWN if view.uploads else view.sample, choose),
     )
 
 
-def _save(desk: Desk) -> None:
+def _export(desk: Desk) -> None:
     view = desk.view
 
     def exported() -> str:
-        job, trace = view.scenario.job, runs.trace_of(view.scenario)
+        job, trace = view.program, runs.trace_of(view.scenario)
         return export_page(
-            trace, runs.trace_of, catalog.title_of(job), catalog.about(job), view.step
+            trace, runs.fresh_trace, catalog.title_of(job), catalog.about(job), view.step
         )
 
     st.download_button(
@@ -80,4 +142,5 @@ def _save(desk: Desk) -> None:
         "text/html",
         help="Save the moving figure as one HTML file that plays with no network.",
         on_click="ignore",
+        disabled=desk.awaits_run,
     )

@@ -8,7 +8,6 @@ import streamlit as st
 
 from mrviz import options, player
 from mrviz.limits import Refusal
-from mrviz.ui.components import component
 from mrviz.ui.runs import Run, run_of
 from mrviz.ui.state import Desk
 from mrviz.views.export import combiner_when_on
@@ -32,9 +31,9 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
         if "combiner" in change:
             change["combiner"] = combiner_when_on(run.trace) if change["combiner"] else "none"
         if "assign" in change:
-            assigned = dict([*desk.view.scenario.settings.assign, change["assign"]])
+            assigned = dict([*desk.view.settings.assign, change["assign"]])
             change["assign"] = options.BY_NAME["assign"].show(assigned.items())
-        desk.set(change)
+        desk.apply(change)
 
     view = desk.view
     data = {
@@ -49,7 +48,9 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
         "reserved": reserved,
         "settings": {"combiner": bool(run.trace.defined & {"combiner", "reducer"})},
     }
-    mount = component("player", player.script("streamlit.js"), player.styles())
+    mount = st.components.v2.component(
+        "mrviz_player", js=player.script("streamlit.js"), css=player.styles()
+    )
     mount(key=key, data=data, on_moved_change=moved, on_change_change=changed)
 
 

@@ -1,9 +1,11 @@
 """What every page has: its title, its styles, and ways to show text that stays text."""
 
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from mrviz.views import markup, palette
 
@@ -13,6 +15,20 @@ _FOLDER = Path(__file__).parent
 def set_up() -> None:
     st.set_page_config("mrviz", page_icon=asset("icon.svg"), layout="wide")
     st.html(f"<style>{asset('app.css')}{palette.css()}</style>")
+
+
+def navigate(pages: list[StreamlitPage]) -> None:
+    st.session_state["pages"] = {page.url_path: page for page in pages}
+    st.navigation(pages, position="top").run()
+
+
+def go_to_page(path: str) -> None:
+    st.switch_page(st.session_state["pages"][path])
+
+
+def progress(what: str) -> AbstractContextManager[object]:
+    """Shows a spinner and the seconds so far, once the work has taken half a second."""
+    return st.spinner(what, show_time=True)
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from mrviz.engine import pipeline
-from mrviz.engine.scenario import Scenario
+from mrviz.engine.scenario import Job, Scenario
 from mrviz.engine.trace import Trace
 from mrviz.limits import APP, MB
 from mrviz.views.figure.scene import build_scene
@@ -49,7 +49,8 @@ class Run:
     def is_light(self) -> bool:
         trace = self.trace
         size = sum(len(file.data) for file in trace.scenario.files)
-        return not trace.failure and size < 10_000 and len(trace.pairs.keys) < 1000
+        trusted = not trace.scenario.job.sandboxed
+        return trusted and not trace.failure and size < 10_000 and len(trace.pairs.keys) < 1000
 
     def weight(self) -> int:
         """Roughly the bytes that it holds."""
@@ -75,5 +76,18 @@ def run_of(scenario: Scenario) -> Run:
     return found
 
 
+def forget_failures(job: Job) -> None:
+    """Run means run again: a job may have hit the time limit only because the server was busy."""
+    with _lock:
+        for scenario in [scenario for scenario in _runs if scenario.job == job]:
+            if _runs[scenario].trace.failure:
+                del _runs[scenario]
+
+
 def trace_of(scenario: Scenario) -> Trace:
     return run_of(scenario).trace
+
+
+def fresh_trace(scenario: Scenario) -> Trace:
+    """For the many runs behind an export, which would push everyone else's out of the cache."""
+    return pipeline.run(scenario, APP)

@@ -1,12 +1,13 @@
 """A widget for each setting."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from mrviz import options
-from mrviz.limits import MAX_REDUCERS
+from mrviz.limits import MAX_REDUCERS, Refusal
 from mrviz.ui.state import Desk, bound
 
 _LARGEST = 10**15  # a browser's numbers are exact up to about here
@@ -39,11 +40,11 @@ _HELP = {
 
 
 def _value(desk: Desk, name: str) -> object:
-    return getattr(desk.view.scenario.settings, options.BY_NAME[name].field)
+    return getattr(desk.view.settings, options.BY_NAME[name].field)
 
 
 def _setter(desk: Desk, name: str) -> Callable[[object], None]:
-    return lambda value: desk.set({name: value})
+    return lambda value: desk.apply({name: value})
 
 
 def _choice(name: str, label: str, width: int, desk: Desk) -> None:
@@ -68,7 +69,7 @@ def _keys(name: str, label: str, example: str, desk: Desk) -> None:
     text = options.BY_NAME[name].show(_value(desk, name))
 
     def changed(typed: str) -> None:
-        desk.set({name: typed})
+        desk.apply({name: typed})
         st.session_state[f"{name}-refused"] = (text, typed) if desk.problems else None
 
     # What was typed stays in the box after a refusal, so that it can be mended.
@@ -79,19 +80,20 @@ def _keys(name: str, label: str, example: str, desk: Desk) -> None:
 
 def _reducers(desk: Desk) -> None:
     link = bound("reducers", _value(desk, "reducers"), _setter(desk, "reducers"))
-    st.number_input("Reducers", 0, MAX_REDUCERS, help=_HELP["reducers"], width=132, **link)
+    st.number_input("Reducers", 0, MAX_REDUCERS, help=_HELP["reducers"], width=124, **link)
 
 
 def _splits(desk: Desk) -> None:
-    scenario = desk.view.scenario
-    size, lines = scenario.settings.split_size, scenario.settings.split_lines
+    size, lines = desk.view.settings.split_size, desk.view.settings.split_lines
     way = "split-size" if size else "split-lines" if lines else "file"
 
     def choose(new: str) -> None:
         """Start from about three splits, whatever the size of the input."""
-        data = max((file.data for file in scenario.files), key=len, default=b"")
+        data = b""
+        with suppress(Refusal):
+            data = max((file.data for file in desk.view.scenario.files), key=len)
         amount = len(data) if new == "split-size" else len(data.splitlines())
-        desk.set({"splits": "file"} if new == "file" else {new: max(1, -(-amount // 3))})
+        desk.apply({"splits": "file"} if new == "file" else {new: max(1, -(-amount // 3))})
 
     link = bound("splits", way, choose)
     st.selectbox(
@@ -99,25 +101,25 @@ def _splits(desk: Desk) -> None:
         _SPLITS,
         format_func=_SPLITS.__getitem__,
         help=_HELP["splits"],
-        width=128,
+        width=122,
         filter_mode=None,
         **link,
     )
     if size or lines:
         link = bound("split-amount", _capped(size or lines), _setter(desk, way))
-        st.number_input("Bytes each" if size else "Lines each", 1, _LARGEST, width=132, **link)
+        st.number_input("Bytes each" if size else "Lines each", 1, _LARGEST, width=124, **link)
 
 
 def _spills(desk: Desk) -> None:
-    every = _capped(desk.view.scenario.settings.spill_every)
-    link = bound("spill-every", every or 0, lambda n: desk.set({"spill-every": n or "never"}))
+    every = _capped(desk.view.settings.spill_every)
+    link = bound("spill-every", every or 0, lambda n: desk.apply({"spill-every": n or "never"}))
     label = "Pairs in a spill (0: no limit)"
     st.number_input(label, 0, _LARGEST, help=_HELP["spill-every"], width=240, **link)
 
 
 def _seed(desk: Desk) -> None:
-    if desk.view.scenario.settings.ties == "shuffled":
-        seed = max(-_LARGEST, min(desk.view.scenario.settings.seed, _LARGEST))
+    if desk.view.settings.ties == "shuffled":
+        seed = max(-_LARGEST, min(desk.view.settings.seed, _LARGEST))
         link = bound("seed", seed, _setter(desk, "seed"))
         st.number_input("Seed", step=1, help=_HELP["seed"], width=240, **link)
 
@@ -129,7 +131,7 @@ def _capped(number: int | None) -> int | None:
 WIDGETS: dict[str, Callable[[Desk], None]] = {
     "splits": _splits,
     "reducers": _reducers,
-    "partitioner": partial(_choice, "partitioner", "Partitioner", 145),
+    "partitioner": partial(_choice, "partitioner", "Partitioner", 140),
     "combiner": partial(_choice, "combiner", "Combiner", 130),
     "spill-every": _spills,
     "ties": partial(_choice, "ties", "Order of equal keys", 240),

@@ -21,6 +21,21 @@ class Desk:
     problems: list[str] = field(default_factory=list)
     touched: bool = False  # a widget caused this rerun, so the URL may be behind
     written: dict[str, str] | None = None
+    page: str = ""
+    approved: set[int] = field(default_factory=set)  # hashes of code that the user has run
+    set_aside: View | None = None  # the user's input, while a sample is open
+
+    @property
+    def awaits_run(self) -> bool:
+        """Code from a link runs only once the reader asks."""
+        return not self._codes() <= self.approved
+
+    def approve(self) -> None:
+        self.approved |= self._codes()
+
+    def _codes(self) -> set[int]:
+        views = (self.view, self.view.pinned)
+        return {hash(view.code) for view in views if view and view.code is not None}
 
     def change(self, view: View) -> None:
         self.view, self.problems, self.touched = view, [], True
@@ -30,7 +45,7 @@ class Desk:
         self.jump += 1
         self.play = play
 
-    def set(self, given: Mapping[str, object]) -> None:
+    def apply(self, given: Mapping[str, object]) -> None:
         try:
             self.change(self.view.with_settings(given))
         except Refusal as refusal:
@@ -39,14 +54,14 @@ class Desk:
     def edit(self, **changes: Any) -> None:
         self.change(replace(self.view, **changes))
 
-    def follow_url(self) -> None:
+    def follow_url(self, page: str) -> None:
         """Take up the URL after a load, or the browser's back button."""
         params = st.query_params.to_dict()
         if not self.touched and params != self.written and (params or self.written is None):
             view, problems = links.from_params(params)
             self.go(view)
             self.problems = [f"Part of this link was ignored. {problem}" for problem in problems]
-        self.touched = False
+        self.touched, self.page = False, page
 
     def write_url(self, params: dict[str, str]) -> None:
         if params != st.query_params.to_dict():

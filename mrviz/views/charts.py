@@ -20,14 +20,19 @@ class Chart:
     spec: dict[str, Any]  # Vega-Lite
 
 
-def bars(title: str, note: str, unit: str, rows: Iterable[tuple[str, int, int | None]]) -> Chart:
-    """One bar for each (label, amount, partition)."""
-    data = [
-        {"place": n, "label": label, "amount": amount, "colour": palette.colour(partition)}
-        for n, (label, amount, partition) in enumerate(rows)
+def bars(
+    title: str, note: str, unit: str, rows: Iterable[tuple[str, int, int | None]], reach: int = 0
+) -> Chart:
+    """One bar for each (label, amount, partition). Charts with the same `reach` share a scale."""
+    data: list[dict[str, Any]] = [
+        {"label": label, "amount": amount, "colour": palette.colour(partition)}
+        for label, amount, partition in rows
     ]
-    height = len(data) * (_BAR_HEIGHT if len(data) <= 16 else 18) + 56
-    return Chart(title, note, _with_rows(_bars(unit), data) | {"height": height})
+    longest = {"name": "reach", "value": max(reach, 1, *(row["amount"] for row in data))}
+    height = len(data) * (_BAR_HEIGHT if len(data) <= 16 else 18) + 76
+    return Chart(
+        title, note, _with_rows(_bars(unit), data) | {"height": height, "params": [longest]}
+    )
 
 
 def busiest(title: str, note: str, loads: Mapping[int, int], total: int, current: int) -> Chart:
@@ -46,7 +51,10 @@ def _with_rows(template: dict[str, Any], rows: list[dict[str, Any]]) -> dict[str
 @cache
 def _bars(unit: str) -> dict[str, Any]:
     base = alt.Chart(_ROWS).encode(
-        x=alt.X("amount:Q").title(unit).axis(tickMinStep=1, tickCount=5, format=",d"),
+        x=alt.X("amount:Q")
+        .title(unit)
+        .scale(domainMax=alt.ExprRef("reach"))
+        .axis(tickMinStep=1, tickCount=5, format=",d"),
         y=alt.Y("label:N").title(None).sort(None).axis(labelLimit=220, labelOverlap=False),
     )
     filled = base.mark_bar(cornerRadiusEnd=3).encode(color=alt.Color("colour:N").scale(None))

@@ -43,7 +43,7 @@ def tag(name: str, text: object, css: str = "") -> str:
 
 
 def heading(title: str, note: str = "") -> str:
-    return tag("h3", title, "mv-title") + (tag("p", note, "mv-note") if note else "")
+    return tag("h3", title, "mv-title") * bool(title) + tag("p", note, "mv-note") * bool(note)
 
 
 def table(frame: pd.DataFrame) -> str:
@@ -106,7 +106,7 @@ def lines_block(lines: Sequence[str], marked: Iterable[str] = (), most: int = 30
     changed = set(marked)
     shown = lines if len(lines) <= most else sorted(lines, key=lambda line: line not in changed)
     rows = [
-        tag("div", clip(line.replace("\t", "  "), 200) or " ", "changed" * (line in changed))
+        tag("div", clip(line.replace("\t", "  "), 400) or " ", "changed" * (line in changed))
         for line in shown[:most]
     ]
     if len(lines) > most or not lines:

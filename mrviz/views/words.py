@@ -83,7 +83,8 @@ def why_partition(trace: Trace, key: Any, partition: int) -> str:
 
 
 def describe_failure(failure: Failure) -> str:
-    where = f"The job failed in {failure.task}" if failure.task else "The job could not start"
+    part = "the combiner of " if failure.stage.startswith("combine") else ""
+    where = f"The job failed in {part}{failure.task}" if failure.task else "The job could not start"
     record = f", on {failure.record}" if failure.record else ""
     line = f" See line {failure.line} of the job." if failure.line else ""
     message = clip(failure.message, 600)

@@ -2,8 +2,11 @@
 
 import pytest
 from driving import chromium, launch, serve
+from playwright.sync_api import expect
 
 from mrviz import catalog
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,6 @@ import pytest
 from playwright.sync_api import expect
 from support import JOBS
 
-expect.set_options(timeout=20_000)
-
 
 def results(page):
     return page.locator("[data-chip^=o]")

@@ -1,0 +1,177 @@
+"""Files as people save them."""
+
+import datetime
+import gzip
+import io
+from dataclasses import replace
+
+import pytest
+from openpyxl import Workbook
+from test_hadoop_cases import CASES, load
+
+import mrviz
+from mrviz.inputs.upload import Unclear, Upload, prepare
+from mrviz.limits import APP, Refusal
+
+TEXT = "café “rain”\nsun\n"
+RAIN = ["05/06/2018,00:00,400", "06/06/2018,01:00,12.5"]
+PAGES = ["http://a.test/x rain sun", "http://b.test café"]
+
+
+def read(table, data, name="in.csv", limits=APP, **chosen):
+    data = data.encode() if isinstance(data, str) else data
+    given = {option.replace("_", "-"): value for option, value in chosen.items()}
+    return prepare(table, [Upload(name, data)], given, limits)[0]
+
+
+def lines(table, data, **chosen):
+    return read(table, data, **chosen).file.data.decode().splitlines()
+
+
+def workbook(*sheets):
+    book, buffer = Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_in_any_encoding_gives_the_same_answer(tmp_path, encoding, line_end):
+    path = tmp_path / "in.txt"
+    path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert mrviz.run("word-count", path).outputs == {"part-r-00000": "café\t1\nsun\t1\n“rain”\t1\n"}
+
+
+def test_utf8_reaches_the_engine_byte_for_byte():
+    data = "\ufeffé\r\nb".encode()
+    assert read(None, data).file.data == data
+
+
+def test_a_gz_file_is_one_split(tmp_path):
+    path = tmp_path / "in.txt.gz"
+    path.write_bytes(gzip.compress(TEXT.encode()))
+    result = mrviz.run("word-count", path, split_size=2)
+    assert result.counters["SHUFFLED_MAPS"] == 1 and result.counters["MAP_INPUT_RECORDS"] == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "05/06/2018;00:00;400\n06/06/2018;01:00;12,5\n",
+        "Datum;Uhrzeit;Niederschlag (mm)\r\n05/06/2018;00:00;400,0\r\n06/06/2018;01:00;12,50\r\n",
+        "04/06/2018;00:00;n/a\n05/06/2018;00:00;４００\n06/06/2018;01:00;12.5\n",
+        "sep=|\ndate|time|mm\n05/06/2018|00:00|400\n06/06/2018|01:00|12.5\n",
+        "date time rain\n05/06/2018  00:00  400\n06/06/2018  01:00  12.5\n",
+        "Rainfall report\nStation:,JFK\n\nRain,Note,Date,Time\n400,,05/06/2018,00:00\n,,,\n"
+        '12.5,"wet,\nwindy",06/06/2018,01:00\n412.5,,Total,\n',
+        '"date" , "time", "rain_mm"\n "05/06/2018", "00:00", 400 \n06/06/2018 ,01:00,"12,5"\n',
+        "Timestamp\tPrecip\n05/06/2018 00:00\t400 mm\n05/06/2018 05:00\tNA\n06/06/2018 01:00\t12.5",
+        "time,rain\n05/06/2018 00:00,400\n05/06/2018 02:00,-999\n06/06/2018 01:00,1.25e1\n",
+    ],
+)
+def test_a_rainfall_table_gives_the_same_lines(text):
+    assert lines("rainfall", text) == RAIN
+
+
+@pytest.mark.parametrize(
+    ("cell", "start"),
+    [
+        ("2018-06-05T23:00:00Z", "2018-06-05,23:00:00Z"),
+        ("2018060523", "20180605,23"),
+        ("13.06.2018 1:00 PM", "13.06.2018,1:00 PM"),
+        ("5 June 2018", "5 June 2018,"),
+        ("June 5, 2018", "June 5 2018,"),
+    ],
+)
+def test_dates_stay_as_typed(cell, start):
+    assert lines("rainfall", f"date;rain\n{cell};1\n") == [f"{start},1"]
+
+
+def test_a_date_in_three_columns():
+    assert lines("rainfall", "year,month,day,hour,precip\n2013,6,2,5,0.1\n") == ["2013-06-02,5,0.1"]
+
+
+def test_a_workbook_with_real_dates_and_a_sheet_of_notes():
+    rows = [["Readings"], [], ["Date", "Time", "Rain"]]
+    rows += [
+        [datetime.date(2018, 6, 5), datetime.time(1), 400.0],
+        [datetime.date(2018, 6, 6), None, 0.5],
+    ]
+    data = workbook([["Read me first"]], rows)
+    assert lines("rainfall", data) == ["2018-06-05,01:00,400", "2018-06-06,,0.5"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My crawl\nhttp://a.test/x rain sun\nhttp://b.test café\n",
+        "url,words\nhttp://a.test/x,rain sun\nhttp://b.test,café\n",
+        'id;Text;Link\n1;"rain\nsun";http://a.test/x\n2;café;http://b.test\n',
+        "url\tstatus\twords\nhttp://a.test/x\t200\train sun\nhttp://b.test\t200\tcafé\n",
+        "rain\xa0sun,http://a.test/x\ncafé,http://b.test\n",
+    ],
+)
+def test_a_table_of_pages_gives_the_same_lines(text):
+    assert lines("pages", text) == PAGES
+
+
+@pytest.mark.parametrize(
+    "path", [p for p in CASES if p.stem.startswith(("rain", "domains"))], ids=str
+)
+def test_a_file_in_the_jobs_own_format_is_not_rewritten(path):
+    for text in load(path)["config"]["files"].values():
+        table = "rainfall" if path.stem.startswith("rain") else "pages"
+        assert read(table, text).file.data == text.encode()
+
+
+def test_every_skipped_row_is_counted_with_its_reason():
+    report = read("rainfall", "Title\ndate;rain\n1/1;1\n\n1/2;\n1/3;wet\n;4\n1/5;5;5\n").report
+    assert report.used == 1
+    assert [(row.row, row.reason) for row in report.skipped] == [
+        (1, "it stands above the header"),
+        (4, "it is empty"),
+        (5, "the reading is missing"),
+        (6, "'wet' is not a number"),
+        (7, "it has no date"),
+        (8, "it has 3 cells, but the table has 2 columns"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "choice", "line"),
+    [
+        ("date;a;b\n1/1;2;3\n", "from: date, a, b", {"rainfall_column": "B"}, "1/1,,3"),
+        ("date,temp\n1/1,2\n", "rainfall column is not clear", {"rainfall_column": "2"}, "1/1,,2"),
+        ("date;rain mm;rain in\n1/1;2;3\n", "not clear", {"rainfall_column": "rain in"}, "1/1,,3"),
+        ("date;rain\n1/1;1,234\n", "1,234 could be", {"decimal": "comma"}, "1/1,,1.234"),
+    ],
+)
+def test_where_it_is_not_clear_it_asks(text, question, choice, line):
+    with pytest.raises(Unclear, match=question):
+        read("rainfall", text)
+    assert lines("rainfall", text, **choice) == [line]
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "data", "cause"),
+    [
+        ("rainfall", "in.csv", "", "is empty"),
+        ("rainfall", "in.csv", "date,rain\n", "only a header"),
+        ("rainfall", "in.csv", "date,rain\n1/1,NA\n", "Row 2 was skipped because the reading is"),
+        ("rainfall", "in.csv", 'date,rain\n"1/1,2\n', "quote that is not closed"),
+        ("rainfall", "in.xlsx", b"PK\x03\x04broken", "not a workbook"),
+        ("pages", "in.txt", "no links here\n", "not clear"),
+        (None, "in.png", b"\x89PNG" + bytes(9), "not a text file"),
+        (None, "in.gz", b"plain", "not a whole gzip"),
+        (None, "in.gz", gzip.compress(b"a" * 100_000), "unpacked, which is the limit"),
+        ("rainfall", "in.xlsx", workbook([["a" * 30_000]]), "unpacked, which is the limit"),
+    ],
+    ids=lambda value: repr(value)[:20],
+)
+def test_an_unusable_file_is_refused_with_the_cause(table, name, data, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(table, data, name, replace(APP, input_bytes=20_000))

@@ -1,0 +1,76 @@
+import random
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+import pytest
+from support import WORDS
+
+from mrviz import links
+from mrviz.engine.scenario import Settings
+from mrviz.inputs.upload import Upload
+from mrviz.limits import LINK_CHARACTERS
+
+RAIN_JOBS = ("max-rainfall", "mean-rainfall", "mean-rainfall-sum-count")
+OWN = replace(
+    links.start("max-rainfall", "new-york").with_settings({"assign": "a-b:1"}),
+    code=WORDS + "# 雨",
+    uploads=(Upload("a b.csv", "\ufeffé\r\n".encode("utf-16")),),
+    columns=(("date-column", "a&b"),),
+)
+
+
+def reopened(view):
+    return links.from_params(dict(parse_qsl(links.query(view), keep_blank_values=True)))
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        replace(OWN, step="map", call=0, stage="sorted", find="a=b"),
+        replace(OWN.with_settings({"splits": "file", "partitioner": "hash"}), pinned=OWN),
+        replace(links.start(), pinned=OWN),
+        replace(OWN, pinned=links.start()),
+    ],
+)
+def test_a_link_restores_the_view(view):
+    assert reopened(view) == (view, [])
+
+
+def test_code_from_a_link_is_sandboxed_even_if_it_is_a_built_in_jobs():
+    view, _ = reopened(replace(links.start(), code=links.start().program.source))
+    assert view.scenario.job.sandboxed
+
+
+def test_input_that_does_not_fit_is_left_out_and_named():
+    large = replace(OWN, uploads=(Upload("a", random.Random(0).randbytes(9000)),))
+    params, left_out = links.to_params(large)
+    assert left_out == ["input"] and "code" in params
+    assert len(links.query(large)) <= LINK_CHARACTERS
+
+
+@pytest.mark.parametrize("name", ["code", "data"])
+def test_a_link_that_was_cut_short_says_so(name):
+    params = links.to_params(OWN)[0]
+    _, problems = links.from_params(params | {name: params[name][:20]})
+    assert problems == [f"Its {name} is damaged or too long. The link may have been cut short."]
+
+
+def test_a_stored_link_of_format_1_still_opens():
+    stored = (
+        "job=max-rainfall&sample=new-york&partitioner=manual&assign=a-b%3A1&date-column=a%26b&ste"
+        "p=map&call=2&code=eNpTislLSU1TyE0sKEgt0shPSytOLdFRyMnMS9VRSM7PK0mtKNG0islTAIK0_CKF8vyiFI"
+        "XMPLACveKCnMwSDZg0CEB16JUXZZakaoAU6ygYasbkKSu8nL1CCQC-eCQ2&data=eNqLjlZKVEjSSy4uU9JRUDq8"
+        "__A-MF4ZU2oABDFFUDoPQivFxgIA5YwSXw"
+    )
+    assert links.from_params(dict(parse_qsl(stored))) == (replace(OWN, step="map", call=1), [])
+
+
+def test_the_sample_settings_that_stored_links_build_on():
+    for (job, sample), expected in {
+        ("letter-count", "figure"): Settings(2, split_lines=1, combiner="none"),
+        ("word-count", "river"): Settings(3, split_lines=1),
+        ("distinct-domains", "pages"): Settings(2, split_lines=3),
+        **{(job, "figure"): Settings(1, split_lines=2) for job in RAIN_JOBS},
+        **{(job, "new-york"): Settings(2, split_lines=80) for job in RAIN_JOBS},
+    }.items():
+        assert links.start(job, sample).settings == expected
