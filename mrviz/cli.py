@@ -58,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
     parser.add_argument("--port", type=int)
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
     parser.set_defaults(command=_serve)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     commands.add_parser("jobs", help="list the built-in jobs").set_defaults(command=_jobs)
@@ -110,6 +111,13 @@ def _scenario(args: argparse.Namespace) -> Scenario:
 def _serve(args: argparse.Namespace) -> int:
     if args.port is not None and not 0 < args.port < 65536:
         raise Refusal(f"The port must be from 1 to 65535, not {args.port}.")
+    if args.lessons:
+        from mrviz.teach.course import OWN_LESSONS, read_folder
+
+        if not args.lessons.is_dir():
+            raise Refusal(f"{args.lessons} is not a folder.")
+        sys.stderr.writelines(f"mrviz: {problem}\n" for problem in read_folder(args.lessons)[1])
+        os.environ[OWN_LESSONS] = str(args.lessons.resolve())
     from streamlit.web import cli as streamlit
 
     flags = [f"--server.address={args.host}"]

@@ -8,8 +8,10 @@ from mrviz import catalog
 from mrviz.views.stages import STAGES
 
 
-def opened(**params):
+def opened(page=None, **params):
     app = AppTest.from_file(catalog.HOME / "app.py", default_timeout=60)
+    if page:
+        app = AppTest.from_string(f"from mrviz.ui import {page}\n{page}.page()", default_timeout=60)
     app.query_params.update({name.replace("_", "-"): text for name, text in params.items()})
     return app.run()
 

@@ -121,7 +121,7 @@ def as_recording(trace, full):
 
 
 def test_the_cases_are_all_here():
-    assert len(CASES) >= 51
+    assert len(CASES) == 56
 
 
 @pytest.mark.parametrize("ties", ["arrival", "reversed", "shuffled"])

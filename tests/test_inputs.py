@@ -64,6 +64,7 @@ def test_a_gz_file_is_one_split(tmp_path):
         "05/06/2018;00:00;400\n06/06/2018;01:00;12,5\n",
         "Datum;Uhrzeit;Niederschlag (mm)\r\n05/06/2018;00:00;400,0\r\n06/06/2018;01:00;12,50\r\n",
         "04/06/2018;00:00;n/a\n05/06/2018;00:00;４００\n06/06/2018;01:00;12.5\n",
+        'a,note,date,time,rain\n,"x\ny",05/06/2018,00:00,400\n,,06/06/2018,01:00,12.5\n',
         "sep=|\ndate|time|mm\n05/06/2018|00:00|400\n06/06/2018|01:00|12.5\n",
         "date time rain\n05/06/2018  00:00  400\n06/06/2018  01:00  12.5\n",
         "Rainfall report\nStation:,JFK\n\nRain,Note,Date,Time\n400,,05/06/2018,00:00\n,,,\n"
@@ -89,6 +90,10 @@ def test_a_rainfall_table_gives_the_same_lines(text):
 )
 def test_dates_stay_as_typed(cell, start):
     assert lines("rainfall", f"date;rain\n{cell};1\n") == [f"{start},1"]
+
+
+def test_lines_in_the_jobs_own_format_need_no_header():
+    assert lines("rainfall", "d,1,0\nd,2,8\n") == ["d,1,0", "d,2,8"]
 
 
 def test_a_date_in_three_columns():

@@ -3,15 +3,17 @@
 import csv
 import datetime
 import io
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 import pandas as pd
 
-from mrviz.limits import TABLE_CELLS, Limits, Refusal
+from mrviz.limits import COMMAND_LINE, TABLE_CELLS, Limits, Refusal
 
 Grid = list[list[str]]
 SPACES = " "
@@ -27,11 +29,12 @@ def read_csv(name: str, text: str) -> tuple[Grid, str]:
     """The rows, and the separator."""
     text = text.replace("\0", "")
     separator = _separator(text)
-    lines = text.splitlines()
     if separator == SPACES:
-        return [line.split() for line in lines], separator
-    width = max(line.count(separator) for line in lines) + 1
-    _check_size(name, width * len(lines))
+        return [line.split() for line in text.splitlines()], separator
+    _check_size(name, text.count(separator) + text.count("\n"))
+    widths = list(map(len, _rows(text, separator)))  # pandas wants to be told the widest row
+    width = max(widths, default=0) + 1
+    _check_size(name, width * len(widths))
     try:
         frame = pd.read_csv(
             io.StringIO(text),
@@ -51,15 +54,18 @@ def read_csv(name: str, text: str) -> tuple[Grid, str]:
     return _cells(frame), separator
 
 
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(COMMAND_LINE.input_bytes)  # one cell may hold a whole page's words
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
 def _separator(text: str) -> str:
     """The one that gives the most rows the same number of cells."""
     start = text[:100_000]
 
     def agreeing(separator: str) -> int:
-        rows = csv.reader(
-            io.StringIO(start, newline=""), delimiter=separator, skipinitialspace=True
-        )
-        widths = Counter(len(row) for row in islice(rows, _ROWS_TRIED) if len(row) > 1)
+        rows = islice(_rows(start, separator), _ROWS_TRIED)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
         return max(widths.values(), default=0)
 
     best = max(_SEPARATORS, key=agreeing)
@@ -108,7 +114,7 @@ def _cells(frame: pd.DataFrame) -> Grid:
 
 def _text(cell: Any) -> str:
     if isinstance(cell, str):
-        return cell.replace("\xa0", " ").strip()
+        return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip()
     if isinstance(cell, datetime.datetime | datetime.time):
         return str(cell).removesuffix(" 00:00:00").removesuffix(":00")
     if isinstance(cell, datetime.timedelta):

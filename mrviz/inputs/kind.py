@@ -17,6 +17,7 @@ class Role:
     """How to know a column: by its name, or by its cells when the table has no header."""
 
     name: str
+    place: int  # in the job's own line format, from 1
     patterns: Sequence[str]  # for its name in lower-case words; an earlier one is surer
     holds: Callable[[str], object]
     required: bool = True

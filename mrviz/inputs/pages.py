@@ -29,8 +29,10 @@ def _line_maker(rows: Sequence[Cells], decimal: str | None) -> Callable[[Cells],
 
 KIND = Kind(
     roles=(
-        Role("url", [_URL, rf"(.* )?{_URL}( .*)?", r"page|site|website|domain|host"], is_url),
-        Role("words", [_WORDS, rf"(?!.*count)(.* )?{_WORDS}( .*)?"], lambda cell: not is_url(cell)),
+        Role("url", 1, [_URL, rf"(.* )?{_URL}( .*)?", r"page|site|website|domain|host"], is_url),
+        Role(
+            "words", 2, [_WORDS, rf"(?!.*count)(.* )?{_WORDS}( .*)?"], lambda cell: not is_url(cell)
+        ),
     ),
     line_maker=_line_maker,
     as_read=lambda line: tokens(line) if len(tokens(line)) > 1 else None,

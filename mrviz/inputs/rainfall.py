@@ -104,15 +104,17 @@ KIND = Kind(
     roles=(
         Role(
             "date",
+            1,
             [r"year month day", r"date|datum|fecha", rf"(.* )?{_DATE}( .*)?", r"day|tag|jour|dia"],
             _is_date,
         ),
         Role(
             "rainfall",
+            3,
             [_RAIN + _UNIT, rf"{_NOT_AN_AMOUNT}(.* )?{_RAIN}( .*)?", r"((amount|depth) )?mm"],
             lambda cell: _digits(cell) and not _is_date(cell),
         ),
-        Role("time", [_TIME, rf"(.* )?{_TIME}( .*)?"], _CLOCK.fullmatch, required=False),
+        Role("time", 2, [_TIME, rf"(.* )?{_TIME}( .*)?"], _CLOCK.fullmatch, required=False),
     ),
     line_maker=_line_maker,
     as_read=reading,

@@ -29,10 +29,11 @@ def read_table(name: str, upload: Upload, given: Mapping[str, str], limits: Limi
         grid = _text_grid(KINDS[name], upload.name, text.decode("utf-8-sig"), as_saved)
     if not any(grid):
         raise Refusal(f"{upload.name} is empty.")
-    lines, skipped = reader.lines(grid)
-    # A file that already holds just these lines goes to the job byte for byte, as on Hadoop.
     as_read = reader.kind.as_read
-    if list(filter(None, map(as_read, as_saved))) != list(map(as_read, lines)):
+    taken = list(filter(None, map(as_read, as_saved)))
+    lines, skipped = reader.lines(grid, own_format=len(taken) == sum(map(bool, grid)))
+    # A file that already holds just these lines goes to the job byte for byte, as on Hadoop.
+    if taken != list(map(as_read, lines)):
         text = "".join(f"{line}\n" for line in lines).encode()
     report = TableReport(reader.choices, reader.chosen, len(lines), skipped)
     return Prepared(InputFile(upload.name, text), report)
@@ -81,9 +82,10 @@ class _Reader:
         columns = find_columns(self.kind, grid)
         return all(candidates(r, columns, grid, {}) for r in self.kind.roles if r.required)
 
-    def lines(self, grid: Grid) -> tuple[list[str], list[Skipped]]:
+    def lines(self, grid: Grid, own_format: bool) -> tuple[list[str], list[Skipped]]:
+        """`own_format` says that the job could read every row as it stands."""
         columns = find_columns(self.kind, grid)
-        self._pick_columns(columns, grid)
+        self._pick_columns(columns, grid, own_format)
         roles = {r.name: self.chosen.get(f"{r.name}-column") for r in self.kind.roles}
         rows = [{role: columns.cell(row, n) for role, n in roles.items() if n} for row in grid]
         first = 0 if columns.header is None else columns.header + 1
@@ -119,11 +121,13 @@ class _Reader:
             self._choose("decimal", [])
         return self.chosen.get("decimal")
 
-    def _pick_columns(self, columns: Columns, grid: Grid) -> None:
+    def _pick_columns(self, columns: Columns, grid: Grid, own_format: bool) -> None:
         self.choices |= {f"{role.name}-column": list(columns.sources) for role in self.kind.roles}
         doubts = []
         for role in self.kind.roles:
             option, found = f"{role.name}-column", candidates(role, columns, grid, self.chosen)
+            if own_format and columns.header is None and len(found) > 1:
+                found = [f"column {role.place}"]
             try:
                 if role.required or option in self.given or len(found) == 1:
                     self._choose(option, found)

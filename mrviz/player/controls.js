@@ -80,7 +80,7 @@ export class Controls {
   }
 
   update() {
-    const { scene, position, playing, byCall, lastStep } = this.player;
+    const { scene, position, playing, byCall } = this.player;
     const [positions, index] = [this.player.positions(), this.player.index()];
     const step = scene.steps[position.step];
     this.play.replaceChildren(icon(playing ? "pause" : "play"), playing ? "Pause" : "Play");
@@ -88,7 +88,6 @@ export class Controls {
     this.forward.setAttribute("aria-disabled", index === positions.length - 1);
     [...this.steps.children].forEach((child, n) => {
       child.setAttribute("aria-current", n === position.step ? "step" : "false");
-      child.disabled = n > lastStep;
     });
     Object.assign(this.scrub, { max: positions.length - 1, value: index });
     this.scrub.setAttribute("aria-valuetext", step.title);

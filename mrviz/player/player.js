@@ -21,8 +21,7 @@ const HINT = "Point at any pair or line to see its path.";
  * @typedef {object} Options
  * @property {string[]} order  every step name that a scene can have
  * @property {Place} [place]  where to go; without it the player keeps its step
- * @property {string} [stop]  the last step that may be shown
- * @property {boolean} [play]
+ * @property {string} [play]  the step to play on to
  * @property {string} [welcome]  said after the last caption, until the first step is taken
  * @property {{least?: number, most?: number, combiner?: boolean}} [settings]
  */
@@ -66,7 +65,7 @@ export class Player {
   }
 
   /** @param {import("./types.js").Scene} scene @param {Options} options */
-  load(scene, { order, place, stop, play, welcome, settings = {} }) {
+  load(scene, { order, place, play, welcome, settings = {} }) {
     const nearest = (name) => {
       const limit = order.includes(name) ? order.indexOf(name) : Infinity;
       return scene.steps.findLastIndex((step) => order.indexOf(step.name) <= limit);
@@ -74,9 +73,8 @@ export class Player {
     const [first, fresh] = [!this.scene, scene !== this.scene];
     this.scene = scene;
     this.welcome = this.stepped ? "" : welcome;
-    this.lastStep = nearest(stop);
     if (place) Object.assign(this, { place, playing: false, byCall: this.byCall || place.call !== null });
-    const step = Math.min(nearest(this.place.step), this.lastStep);
+    const step = nearest(this.place.step);
     const { name, calls } = scene.steps[step];
     const call = name === this.place.step && calls[this.place.call] ? this.place.call : null;
     this.controls.load(scene, settings);
@@ -85,7 +83,7 @@ export class Player {
       if (scene.found.length) this.tracing.pinned = { chips: scene.found };
       else if (this.tracing.pinned?.chips.length !== 1) this.tracing.pinned = null;
     }
-    this.playing ||= Boolean(play) && step < this.lastStep;
+    if (play) Object.assign(this, { playing: step < nearest(play), until: nearest(play) });
     this.show({ step, call }, first ? 0 : MOVE_MS.setting, play);
   }
 
@@ -105,7 +103,7 @@ export class Player {
 
   /** Every position that stepping visits. @returns {import("./types.js").Position[]} */
   positions() {
-    return this.scene.steps.slice(0, this.lastStep + 1).flatMap(({ calls }, step) => [
+    return this.scene.steps.flatMap(({ calls }, step) => [
       ...(this.byCall ? calls.map((_, call) => ({ step, call })) : []),
       { step, call: null },
     ]);
@@ -155,17 +153,21 @@ export class Player {
     this.element.dataset.moving = false;
     if (this.unreported) this.hooks.moved(this.place);
     this.unreported = false;
-    if (this.playing) this.timer = setTimeout(() => this.advance(), hurry ? 0 : READING_MS / this.speed);
+    // On the way to a lesson's answer, nobody is reading the captions.
+    const pause = hurry ? 0 : READING_MS / this.speed / (this.until < Infinity ? 4 : 1);
+    if (this.playing) this.timer = setTimeout(() => this.advance(), pause);
   }
 
   advance() {
     const [positions, next] = [this.positions(), this.index() + 1];
-    this.playing = next < positions.length - 1;
-    this.goTo(positions[Math.min(next, positions.length - 1)]);
+    const position = positions[Math.min(next, positions.length - 1)];
+    const arrived = position.step >= this.until && position.call === null;
+    this.playing = next < positions.length - 1 && !arrived;
+    this.goTo(position);
   }
 
   togglePlay() {
-    this.playing = !this.playing;
+    Object.assign(this, { playing: !this.playing, until: Infinity });
     clearTimeout(this.timer);
     if (!this.playing) this.controls.update();
     else if (this.index() === this.positions().length - 1) this.goTo(this.positions()[0]);
@@ -175,8 +177,7 @@ export class Player {
   setByCall(on) {
     this.byCall = on;
     // From a step with no calls of its own, go to the nearest one before it that has some.
-    const steps = this.scene.steps.slice(0, this.lastStep + 1);
-    const before = steps.findLastIndex((step, n) => n <= this.position.step && step.calls.length);
+    const before = this.scene.steps.findLastIndex((step, n) => n <= this.position.step && step.calls.length);
     const step = on && before >= 0 ? before : this.position.step;
     this.goByHand({ step, call: on && before >= 0 ? 0 : null });
   }

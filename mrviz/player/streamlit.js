@@ -38,7 +38,7 @@ class Bridge {
 
   receive({ scene, nearby, jump, place, play, reserved, ...options }, send) {
     const jumped = jump !== this.jump;
-    const due = jumped || scene !== this.scene || options.stop !== this.options.stop;
+    const due = jumped || scene !== this.scene;
     Object.assign(this, { nearby: { ...nearby }, jump, options, send });
     this.player.element.style.setProperty("--reserved", `${reserved}px`);
     if (jumped) clearTimeout(this.timer);

@@ -8,7 +8,7 @@ import streamlit as st
 from mrviz import catalog, links
 from mrviz.limits import LINK_CHARACTERS, Refusal
 from mrviz.ui import figure, runs, settings, side_by_side, stages, state
-from mrviz.ui.frame import go_to_page, notice, progress
+from mrviz.ui.frame import go_to_page, notice, spinner
 from mrviz.ui.runs import Run
 from mrviz.ui.state import Desk, bound
 from mrviz.views.export import export_page
@@ -55,7 +55,7 @@ def run_or_notice(desk: Desk) -> Run | None:
             notice("This link brings a job. Read it, then press Run.")
         else:
             try:
-                with progress("Running") if view.uploads or view.code else nullcontext():
+                with spinner("Running") if view.uploads or view.code else nullcontext():
                     run = runs.run_of(view.scenario)
                     run.scene(view.find)
             except Refusal as refusal:

@@ -15,7 +15,10 @@ from mrviz.views.steps import STEPS, WELCOME
 
 
 def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None) -> None:
-    """`reserved` is how many pixels of the window's height the rest of the page needs."""
+    """`reserved` is how many pixels of the window's height the rest of the page needs.
+
+    The figure shows nothing after the step `stop`.
+    """
 
     def moved() -> None:
         place = st.session_state[key].get("moved") or {}
@@ -24,7 +27,7 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
             # Not `change`: a message about the link or a setting should outlast a step.
             call = call if type(call) is int and call >= 0 else None
             desk.view = replace(desk.view, step=place["step"], call=call, stage=None)
-            desk.touched, desk.play = True, False
+            desk.touched, desk.play = True, None
 
     def changed() -> None:
         change: dict[str, Any] = dict(st.session_state[key].get("change") or {})
@@ -37,14 +40,13 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
 
     view = desk.view
     data = {
-        "scene": run.scene(view.find),
-        "nearby": _nearby(run, view.find),
+        "scene": run.scene(view.find, stop),
+        "nearby": {} if stop else _nearby(run, view.find),
         "order": list(STEPS),
         "place": {"step": view.step, "call": view.call},
         "jump": desk.jump,
         "play": desk.play,
-        "stop": stop,
-        "welcome": WELCOME,
+        "welcome": WELCOME if desk.page == "explore" else "",
         "reserved": reserved,
         "settings": {"combiner": bool(run.trace.defined & {"combiner", "reducer"})},
     }

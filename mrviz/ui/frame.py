@@ -1,5 +1,6 @@
 """What every page has: its title, its styles, and ways to show text that stays text."""
 
+import re
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
@@ -26,7 +27,7 @@ def go_to_page(path: str) -> None:
     st.switch_page(st.session_state["pages"][path])
 
 
-def progress(what: str) -> AbstractContextManager[object]:
+def spinner(what: str) -> AbstractContextManager[object]:
     """Shows a spinner and the seconds so far, once the work has taken half a second."""
     return st.spinner(what, show_time=True)
 
@@ -45,3 +46,8 @@ def notice(text: str, kind: str = "plain") -> None:
     """A boxed message: plain, good or bad."""
     role = "alert" if kind == "bad" else "status"
     st.html(f'<div role="{role}">{markup.tag("p", text, f"mv-notice mv-{kind}")}</div>')
+
+
+def as_label(text: str) -> str:
+    """Text for a button, whose label Streamlit reads as Markdown."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)

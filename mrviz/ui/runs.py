@@ -36,11 +36,11 @@ class Run:
                 self._made[name] = found
         return found
 
-    def scene(self, find: str = "") -> str:
+    def scene(self, find: str = "", stop: str | None = None) -> str:
         def make() -> str:
-            return json.dumps(build_scene(self.trace, find), separators=(",", ":"))
+            return json.dumps(build_scene(self.trace, find, stop), separators=(",", ":"))
 
-        return self.once(("scene", find), make)
+        return self.once(("scene", find, stop), make)
 
     def stage(self, name: str) -> StageView:
         return self.once(("stage", name), lambda: stage_view(self.trace, name, trace_of))

@@ -17,7 +17,7 @@ class Desk:
 
     view: View = field(default_factory=links.start)
     jump: int = 0  # goes up when the server, not the player, has chosen the step
-    play: bool = False
+    play: str | None = None  # the step to play on to after that jump
     problems: list[str] = field(default_factory=list)
     touched: bool = False  # a widget caused this rerun, so the URL may be behind
     written: dict[str, str] | None = None
@@ -40,7 +40,7 @@ class Desk:
     def change(self, view: View) -> None:
         self.view, self.problems, self.touched = view, [], True
 
-    def go(self, view: View, play: bool = False) -> None:
+    def go(self, view: View, play: str | None = None) -> None:
         self.change(view)
         self.jump += 1
         self.play = play

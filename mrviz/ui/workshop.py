@@ -8,7 +8,7 @@ import streamlit as st
 from mrviz.limits import APP, Refusal
 from mrviz.teach.check import check
 from mrviz.ui import editor, explore, findings, own_input, state
-from mrviz.ui.frame import notice, progress, say
+from mrviz.ui.frame import notice, say, spinner
 from mrviz.ui.runs import Run, forget_failures
 from mrviz.ui.state import Desk
 from mrviz.views import markup
@@ -72,7 +72,7 @@ def _check(desk: Desk, run: Run | None) -> None:
     )
     if run:
         try:
-            with progress("Checking"):
+            with spinner("Checking"):
                 report = run.once("check", lambda: check(run.trace.scenario, APP))
         except Refusal as refusal:
             notice(str(refusal), "bad")

@@ -114,14 +114,14 @@ def lines_block(lines: Sequence[str], marked: Iterable[str] = (), most: int = 30
     return f'<div class="mv-lines">{"".join(rows)}</div>'
 
 
-def cut_bytes(trace: Trace) -> Picture:
+def cut_bytes(trace: Trace, readers: bool = True) -> Picture:
     """The start of each file, line by line, with a mark wherever a split starts."""
     data = {file.name: file.data for file in trace.scenario.files}
     names = list(dict.fromkeys(split.file for split in trace.splits))
     parts, cut_short = [], len(names) > _SHOWN_FILES
     for name in names[:_SHOWN_FILES]:
         splits = [split for split in trace.splits if split.file == name]
-        rows, shown = _byte_rows(data[name], splits)
+        rows, shown = _byte_rows(data[name], splits, readers)
         cut_short |= shown < len(data[name])
         parts.append(tag("p", f"{name}, {plural(len(data[name]), 'byte')}", "mv-note") + rows)
     note = "A bar marks each cut, with its byte. ↵ is the end of a line."
@@ -129,7 +129,7 @@ def cut_bytes(trace: Trace) -> Picture:
     return Picture("The bytes and the cuts", note, "".join(parts))
 
 
-def _byte_rows(data: bytes, splits: Sequence[Split]) -> tuple[str, int]:
+def _byte_rows(data: bytes, splits: Sequence[Split], named: bool) -> tuple[str, int]:
     readers = [(o, split.task) for split in splits for o in split.offsets[: _SHOWN_LINES + 1]]
     ends = [offset for offset, _ in readers[1:]] + [len(data)]
     cuts, rows, at = [split.start for split in reversed(splits[1:])], [], 0
@@ -142,6 +142,6 @@ def _byte_rows(data: bytes, splits: Sequence[Split]) -> tuple[str, int]:
             while cuts and cuts[-1] < at:  # a cut inside a character stands before it
                 pieces.append(tag("b", cuts.pop(), "cut"))
             pieces.append(escape(clip(character)))
-        reader = tag("span", f"Map {task} reads", "reader")
+        reader = tag("span", f"Map {task} reads" if named else f"byte {offset}", "reader")
         rows.append(f"<div>{reader}<code>{''.join(pieces)}</code></div>")
     return f'<div class="mv-bytes">{"".join(rows)}</div>' if rows else "", at

@@ -15,7 +15,7 @@ from mrviz.views.code import snippet
 from mrviz.views.figure.board import Board
 from mrviz.views.figure.calls import MOST_CALLS, group_call, map_call
 from mrviz.views.figure.folding import MOST_LANES, fold, lanes
-from mrviz.views.steps import caption, mapped_pairs, pairs_in, steps_of
+from mrviz.views.steps import Step, caption, mapped_pairs, nearest_step, pairs_in, steps_of
 from mrviz.views.words import clip, plural
 
 Json = dict[str, Any]
@@ -26,8 +26,10 @@ _LOOKS = {"combine-again": "combine", "merge-spills": "sort", "merge": "sort", "
 COUNTERS = ("lines read", "pairs mapped", "pairs shuffled", "groups", "lines written")
 
 
-def build_scene(trace: Trace, find: str = "") -> Json:
-    return _Builder(trace, find).scene()
+def build_scene(trace: Trace, find: str = "", stop: str | None = None) -> Json:
+    """With `stop`, the scene ends at that step and gives away nothing that comes later."""
+    steps = steps_of(trace)
+    return _Builder(trace, find).scene(steps[: steps.index(nearest_step(trace, stop)) + 1])
 
 
 class _Builder:
@@ -41,9 +43,9 @@ class _Builder:
         self.bands: list[Json] = []
         self.lines: dict[tuple[int, int], str] = {}
 
-    def scene(self) -> Json:
+    def scene(self, shown: list[Step]) -> Json:
         trace, steps, failed = self.trace, [], []
-        for step in steps_of(trace):
+        for step in shown:
             self.calls = []
             failed = self.board.holding(trace.failure.pairs) if trace.failure else []
             cells = getattr(self, f"_{step.name.replace('-', '_')}")()
@@ -68,7 +70,7 @@ class _Builder:
             "steps": steps,
             "bands": self.bands,
             "counters": COUNTERS,
-            "failed": failed if trace.failure else None,
+            "failed": failed if trace.failure and shown == steps_of(trace) else None,
             "found": self.board.found,
             "note": self.board.folding.note,
             "combines": trace.combiner is not None,

@@ -1,0 +1,102 @@
+"""Write-the-job exercises. A job is marked on fresh inputs, and then by the check."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from mrviz import links
+from mrviz.engine import pipeline
+from mrviz.engine.scenario import Job, Settings
+from mrviz.engine.trace import Trace
+from mrviz.inputs.upload import Upload
+from mrviz.limits import APP
+from mrviz.links import View
+from mrviz.teach.check import check
+from mrviz.teach.faults import Report
+from mrviz.views.answers import output_lines, same_answer
+from mrviz.views.words import describe_failure
+
+_UNSEEN_LENGTHS = (2, 4, 8, 16, 40)  # the shortest first, so that a fault shows on few lines
+_SETTINGS = Settings(reducers=2, split_lines=3)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    title: str
+    task: str
+    example: str
+    starter: str
+    solution: str
+    line: str  # the shape of an input line: {pool} draws from a pool, {serial} never repeats
+    pools: dict[str, list[object]]
+    defines: list[str] = field(default_factory=list)
+
+    def view(self, code: str, text: str | None = None) -> View:
+        uploads = (Upload("input.txt", (text or self.example).encode()),)
+        return replace(links.start("word-count"), code=code, uploads=uploads, settings=_SETTINGS)
+
+    def expected(self, text: str | None = None) -> Trace:
+        scenario = self.view(self.solution, text).scenario
+        return pipeline.run(replace(scenario, job=Job(self.name, self.solution)))
+
+    def unseen_input(self, random: Random, length: int) -> str:
+        serials = random.sample(range(1, 200), length)
+
+        def draw(found: re.Match[str]) -> str:
+            return str(
+                serials.pop() if found[1] == "serial" else random.choice(self.pools[found[1]])
+            )
+
+        return "".join(re.sub(r"\{(\w+)\}", draw, self.line) + "\n" for _ in range(length))
+
+
+@dataclass(frozen=True)
+class Mark:
+    passed: bool
+    verdict: str
+    view: View  # the run to look at
+    expected: list[str]
+    report: Report | None = None
+
+
+@cache
+def exercises() -> dict[str, Exercise]:
+    found = {}
+    for path in sorted((Path(__file__).parent / "exercises").glob("*.toml")):
+        name = path.stem.partition("-")[2]
+        found[name] = Exercise(name, **tomllib.loads(path.read_text("utf-8")))
+    return found
+
+
+def mark(exercise: Exercise, code: str) -> Mark:
+    # Seeded by the code: an input that was shown after a failure is never used again.
+    random = Random(code)
+    unseen = [exercise.unseen_input(random, length) for length in _UNSEEN_LENGTHS]
+    for text in (exercise.example, *unseen):
+        view, expected = exercise.view(code, text), exercise.expected(text)
+        trace = pipeline.run(view.scenario, APP)
+        where = "the example" if text is exercise.example else "a new input, shown in the figure"
+        if trace.failure or not same_answer(trace, expected):
+            problem = describe_failure(trace.failure) if trace.failure else "The answer is wrong."
+            return Mark(False, f"Not yet, on {where}. {problem}", view, output_lines(expected))
+
+    shown = exercise.view(code), output_lines(exercise.expected())
+    if missing := [name for name in exercise.defines if name not in trace.defined]:
+        return Mark(False, f"The answers are right, but the job has no {missing[0]} yet.", *shown)
+    if "combiner" in exercise.defines and not _combines(trace):
+        return Mark(False, "The answers are right, but the combiner saves nothing yet.", *shown)
+    report = check(view.scenario, APP)
+    if report.faults or report.failure:
+        return Mark(
+            False, "The answers are right here, but the check found a fault.", *shown, report
+        )
+    verdict = f"Passed: right on {len(unseen)} new inputs, and the check found no fault."
+    return Mark(True, verdict, *shown)
+
+
+def _combines(trace: Trace) -> bool:
+    return trace.counters["COMBINE_OUTPUT_RECORDS"] < trace.counters["COMBINE_INPUT_RECORDS"]

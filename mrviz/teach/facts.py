@@ -1,0 +1,92 @@
+"""What a lesson can ask of a run. A fact is a name, and for some a key: `partition C`."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from mrviz.engine.trace import Trace
+from mrviz.engine.writables import as_text
+from mrviz.engine.write import combiner_runs
+from mrviz.limits import Refusal
+from mrviz.views.answers import output_lines
+
+FAILS = "fails"
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+def _row(items: Iterable[object]) -> str:
+    return ", ".join(str(item).replace("\t", " ") for item in items) or "nothing"
+
+
+def _keys(trace: Trace) -> list[str]:
+    return [line.partition("\t")[0] for line in output_lines(trace)]
+
+
+def _partitions(trace: Trace, key: str) -> str:
+    dealt = (
+        partition
+        for calls, partitions in zip(trace.mapped, trace.partitions)
+        for written, partition in zip(trace.pairs.keys_of(calls.outputs), partitions)
+        if as_text(written) == key
+    )
+    return _row(sorted(set(dealt)))
+
+
+def _values(trace: Trace, key: str) -> str:
+    calls = (call.inputs for made in trace.reduced for call in made)
+    groups = (pairs for pairs in calls if as_text(trace.pairs.keys[pairs[0]]) == key)
+    return _row(as_text(value) for pairs in groups for value in trace.pairs.values_of(pairs))
+
+
+def _results(trace: Trace, key: str) -> str:
+    split = (line.partition("\t") for line in output_lines(trace))
+    return _row(value for written, _, value in split if written == key)
+
+
+def _counter(trace: Trace, name: str) -> int:
+    if name not in trace.counters:
+        raise Refusal(f"There is no counter {name!r}. There are: {', '.join(trace.counters)}.")
+    return trace.counters[name]
+
+
+_PLAIN: dict[str, Callable[[Trace], object]] = {
+    "output": lambda trace: _row(output_lines(trace)),
+    "answer": lambda trace: _row(sorted(output_lines(trace))),
+    "keys": lambda trace: _row(_keys(trace)),
+    "maps": lambda trace: len(trace.splits),
+    "idle-maps": lambda trace: sum(not split.lines for split in trace.splits),
+    "lines-read": lambda trace: _row(len(split.lines) for split in trace.splits),
+    "offsets": lambda trace: _row(offset for split in trace.splits for offset in split.offsets),
+    "spills": lambda trace: max(map(trace.spill_count, range(len(trace.spills))), default=0),
+    "combiner-calls": lambda trace: sum(len(calls) for _, _, calls in combiner_runs(trace)),
+    "shuffled": lambda trace: trace.counters["REDUCE_INPUT_RECORDS"],
+    "reducers": lambda trace: len(trace.reduced),
+    "idle-reducers": lambda trace: sum(not pairs for pairs in trace.merged),
+    "loads": lambda trace: _row(map(len, trace.merged)),
+    "busiest": lambda trace: max(map(len, trace.merged), default=0),
+    "calls": lambda trace: trace.counters["REDUCE_INPUT_GROUPS"],
+}
+_OF_A_KEY: dict[str, Callable[[Trace, str], object]] = {
+    "partition": _partitions,
+    "hash": lambda trace, key: _row(h for k, h in trace.hashes.items() if as_text(k) == key),
+    "values": _values,
+    "result": _results,
+    "counter": _counter,
+}
+
+
+def fact(trace: Trace, asked: str) -> str:
+    """The fact as text. Every fact of a failed run is the word `fails`, except `error`."""
+    name, _, key = asked.partition(" ")
+    if asked == "error":
+        return trace.failure.message if trace.failure else "nothing"
+    if name not in (_OF_A_KEY if key else _PLAIN):
+        known = ", ".join([*_PLAIN, "error", *(f"{name} KEY" for name in _OF_A_KEY)])
+        raise Refusal(f"There is no fact {asked!r}. There are: {known}.")
+    if trace.failure:
+        return FAILS
+    return str(_OF_A_KEY[name](trace, key) if key else _PLAIN[name](trace))
+
+
+def fill(text: str, trace: Trace) -> str:
+    """The text with each {fact} replaced by its value."""
+    return _PLACEHOLDER.sub(lambda found: fact(trace, found[1]), text)

@@ -1,0 +1,62 @@
+"""Endless questions from a seed, and the same questions as a sheet to print."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from functools import cache, lru_cache
+from html import escape
+from random import Random
+
+from mrviz import links
+from mrviz.teach import questions
+from mrviz.teach.question import Question
+from mrviz.views.markup import tag
+
+_STYLE = (
+    "body{max-width:44em;margin:2em auto;font:11pt/1.4 sans-serif}"
+    "li{break-inside:avoid;margin-bottom:1.4em}p,pre{margin:.4em 0}pre{margin-left:1.5em}"
+    ".blank{padding-top:1em;border-bottom:1px solid #888;color:#555}@media print{a{display:none}}"
+)
+
+
+@cache
+def kinds() -> list[Callable[[Random], Question]]:
+    names = sorted(module.name for module in pkgutil.iter_modules(questions.__path__))
+    return [importlib.import_module(f"{questions.__name__}.{name}").make for name in names]
+
+
+@lru_cache(maxsize=512)
+def question(seed: str, number: int) -> Question:
+    """Numbers start at 1. Each round has one question of every kind."""
+    turn, place = divmod(number - 1, len(kinds()))
+    order = Random(f"{seed}/round {turn}").sample(kinds(), len(kinds()))
+    return order[place](Random(f"{seed}/{number}"))
+
+
+def sheet_length() -> int:
+    return 2 * len(kinds())
+
+
+def sheet(seed: str) -> str:
+    def item(asked: Question) -> str:
+        given = tag("pre", "\n".join(asked.given)) * bool(asked.given)
+        return tag("p", asked.text) + given + tag("p", f"Answer ({asked.form})", "blank")
+
+    return _page(f"MapReduce practice, sheet {seed}", seed, item)
+
+
+def answer_key(seed: str, app_url: str) -> str:
+    def item(asked: Question) -> str:
+        url = escape(f"{app_url}?{links.query(asked.view)}")
+        link = f'<a href="{url}">Open it in the figure</a>'
+        return f"<p>{tag('b', asked.answer)}</p>{tag('p', asked.working)}{link}"
+
+    return _page(f"Answers to sheet {seed}", seed, item)
+
+
+def _page(title: str, seed: str, item: Callable[[Question], str]) -> str:
+    items = (f"<li>{item(question(seed, n + 1))}</li>" for n in range(sheet_length()))
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8">{tag("title", title)}'
+        f"<style>{_STYLE}</style>{tag('h1', title)}<ol>{''.join(items)}</ol></html>"
+    )

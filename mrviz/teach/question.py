@@ -1,0 +1,69 @@
+"""One practice question, and what the kinds in questions/ share."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mrviz import links
+from mrviz.engine import pipeline
+from mrviz.engine.scenario import Settings
+from mrviz.engine.trace import Trace
+from mrviz.inputs.upload import Upload
+from mrviz.links import View
+
+WORDS = ("ant", "bee", "cat", "dog", "elk", "fox", "hen", "lark", "newt", "otter", "wren")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    given: Sequence[str]  # lines to show as they are
+    form: str  # how to write the answer
+    answer: str
+    working: str
+    view: View  # the run that it was marked by
+    choices: Sequence[str] = ()
+
+    def is_right(self, answer: str) -> bool:
+        return _essentials(answer) == _essentials(self.answer)
+
+
+def _essentials(answer: str) -> list[str]:
+    """Case, spacing and punctuation do not count, except the bar between groups."""
+    parts = re.findall(r"[^\W\d_]+|-?\d+|\|", answer.lower())
+    return " ".join(parts).strip("| ").split()
+
+
+def run(
+    job: str, files: Mapping[str, Sequence[str]], step: str, **given: Any
+) -> tuple[View, Trace]:
+    texts = {name: "".join(f"{line}\n" for line in lines) for name, lines in files.items()}
+    uploads = tuple(Upload(name, text.encode()) for name, text in texts.items())
+    code = given.pop("code", None)
+    view = replace(links.start(job), uploads=uploads, settings=Settings(**given), code=code)
+    return replace(view, step=step), pipeline.run(view.scenario)
+
+
+# A job with the key (word, number), for the questions on secondary sort.
+COMPOSITE_JOB = '''"""List each word's numbers in order, with secondary sort."""
+
+from mrviz.helpers import string_hash
+
+
+def mapper(offset, line, context):
+    word, number = line.split()
+    context.write((word, int(number)), int(number))
+
+
+def partitioner(key, reducers):
+    return (string_hash(key[0]) & 0x7FFFFFFF) % reducers
+
+
+def group_key(key):
+    return key[0]
+
+
+def reducer(key, numbers, context):
+    context.write(key[0], list(numbers))
+'''

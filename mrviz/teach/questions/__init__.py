@@ -1,0 +1,1 @@
+"""The kinds of practice question. Each module has `make(random) -> Question`."""
