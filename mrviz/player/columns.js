@@ -11,7 +11,7 @@ const SHUFFLE = { least: 84, wanted: 150 };
 const MORE = 54; // room for a "+N" after a chip
 const TALLY = 62; // a partition cell that holds only a count
 
-/** @typedef {{x: number, w: number, inner: number, indent: number}} Column  inner is for chips */
+/** @typedef {{x: number, w: number, inner: number, indent: number, tight: boolean}} Column  inner is for chips */
 
 /**
  * @param {import("./types.js").Scene} scene
@@ -53,6 +53,7 @@ export function shareWidth(scene, contents, sizes, width, across, squat) {
   return Object.fromEntries(
     names.map((name, n) => {
       const column = { x, w: widths[n], inner: widths[n] - edges(name) + 0.01, indent: indent(name) };
+      column.tight = widths[n] < needs[n].least - 0.01;
       x += widths[n] + gapAfter(name);
       return [name, column];
     }),

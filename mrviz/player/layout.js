@@ -5,6 +5,7 @@ import { ROW, flow } from "./flow.js";
 
 const ZOOMS = [2.2, 1.9, 1.7, 1.5, 1.35, 1.2, 1.1];
 const NARROWEST = 880; // below this the figure scrolls sideways
+const NARROWEST_ZOOMED = 640;
 const HEADINGS = 22;
 const BOX_TITLE = 20;
 const LANE_GAP = 5;
@@ -46,7 +47,7 @@ export function layOut(scene, ruler, width, height) {
     return new Planner(scene, ruler, contents, natural, size).layout(zoom);
   };
   const few = natural.size < (width * height) / 1500; // or no zoom can fit, so try none
-  for (const zoom of ZOOMS.filter((zoom) => width / zoom >= NARROWEST && few)) {
+  for (const zoom of ZOOMS.filter((zoom) => width / zoom >= NARROWEST_ZOOMED && few)) {
     const layout = plan(zoom);
     if (layout.roomy) return layout;
   }
@@ -64,6 +65,7 @@ class Planner {
       count: (id) => scene.chips[id].n,
     });
     this.columns = shareWidth(scene, contents, sizes(natural), width - 2, this.across, (name) => this.squat(name));
+    if (Object.values(this.columns).some((column) => column.tight)) this.roomy = false;
     this.shapes = new Map();
     for (const [id, shape] of natural) {
       const { inner } = this.columns[id[0]];
@@ -141,14 +143,13 @@ class Planner {
     const spare = Math.max(0, this.room - sum(heights) - LANE_GAP * (count - 1));
     const gap = LANE_GAP + Math.min(14, spare / count / 3);
     const grow = Math.min(3 * ROW, (spare - (gap - LANE_GAP) * (count - 1)) / count);
-    const used = sum(heights) + grow * count + gap * (count - 1);
-    let y = HEADINGS + Math.max(0, this.room - used) / 2;
+    let y = HEADINGS;
     const lanes = heights.map((height) => {
       const lane = { y, h: height + grow };
       y += lane.h + gap;
       return lane;
     });
-    return { lanes, rowsOf, bottom: y - gap };
+    return { lanes, rowsOf, bottom: count ? y - gap : 0 };
   }
 
   addBox(cell, { y, h }) {
@@ -192,20 +193,21 @@ class Planner {
       Object.assign(this, { hidesEmpty: true, roomy: false });
     }
     const left = this.fit(maps.length, laneHeight);
+    const right = this.fit(reducers.length, (r, rowsOf) =>
+      this.boxHeight("r", Math.max(rowsOf(`r${r}`), rowsOf(`o${r}`))),
+    );
+    // The taller side starts under the headings, and the other is centred beside it.
+    const bottom = Math.max(left.bottom, right.bottom);
+    for (const side of [left, right]) {
+      for (const lane of side.lanes) lane.y += (bottom - side.bottom) / 2;
+    }
     left.lanes.forEach((lane, m) => {
       for (const name of boxes) this.addBox(name + m, lane);
       if (reducers.length) this.addPartitions(m, lane, left.rowsOf);
       const { m: first, p: last = first } = this.columns;
       this.tasks.push({ ...lane, x: first.x + 1, w: last.x + last.w - first.x });
     });
-    let bottom = left.bottom;
-    if (reducers.length) {
-      const right = this.fit(reducers.length, (r, rowsOf) =>
-        this.boxHeight("r", Math.max(rowsOf(`r${r}`), rowsOf(`o${r}`))),
-      );
-      right.lanes.forEach((lane, r) => ["r", "o"].forEach((name) => this.addBox(name + r, lane)));
-      bottom = Math.max(bottom, right.bottom);
-    }
+    right.lanes.forEach((lane, r) => ["r", "o"].forEach((name) => this.addBox(name + r, lane)));
     const { width, columns, cells, tasks, shapes, sizes, roomy, across } = this;
     const height = Math.max(this.room + HEADINGS, bottom) + 2;
     return { zoom, width, height, columns, cells, tasks, shapes, sizes, roomy, across };

@@ -63,7 +63,7 @@ function box(scene, layout, name, cell, ruler) {
   const outline = { x, y, width: w, height: h, rx: column === "p" ? 5 : 7 };
   const parts = [svg("rect", { class: "wall", ...outline })];
   if (column === "p") {
-    const middle = y + h / 2;
+    const middle = cell.top + CHIP_HEIGHT / 2;
     parts.push(
       svg("rect", { class: "badge", x: x + 3, y: middle - 9, width: 20, height: 18, rx: 9 }),
       svg("text", { class: "badge", x: x + 13, y: middle + 4 }, owner.badge),

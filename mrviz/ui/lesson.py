@@ -124,6 +124,7 @@ def _explain(sitting: Sitting, chosen: int) -> None:
         notice(f"You chose: {choice.text}. {choice.why}", "bad")
         notice(f"The answer: {right.text}.", "good")
     say(part.explain)
+    say("The job's code is below the figure.", "mv-note")
     st.button("Now you try", type="primary", on_click=go_on)
 
 
