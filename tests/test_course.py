@@ -105,7 +105,7 @@ def test_a_seed_gives_the_same_sheet_and_the_key_is_apart():
     assert practice.answer_key("7", "/").count("href") == practice.sheet_length()
 
 
-@pytest.mark.parametrize("seed", map(str, range(12)))
+@pytest.mark.parametrize("seed", [str(n) for n in range(12)])
 def test_each_question_has_one_answer_whatever_the_order_of_ties(seed):
     for number in range(1, len(practice.kinds()) + 1):
         asked = practice.question(seed, number)

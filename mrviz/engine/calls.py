@@ -22,16 +22,20 @@ def call_mapper(mapper: Any, context: Context, offsets: list[int], lines: list[s
 def call_reducer(
     reducer: Any, context: Context, keys: list[Any], values: list[Any], ends: list[int]
 ) -> None:
+    """`keys` has the key of each value. If a group has only one key, one a group is enough."""
+
     def read(n: int) -> Any:
         context.key = keys[n]  # Hadoop overwrites its one key object as each value is read
         return values[n]
 
+    key_moves = len(keys) > len(ends)
     room = context._room
     start = 0
-    for end in ends:
+    for group, end in enumerate(ends):
         context._room = min(room - len(context._keys), PAIRS_PER_CALL + end - start)
-        context.key = keys[start]
-        _finish(context, reducer(keys[start], map(read, range(start, end)), context))
+        context.key = keys[start if key_moves else group]
+        one_pass = map(read, range(start, end)) if key_moves else iter(values[start:end])
+        _finish(context, reducer(context.key, one_pass, context))
         start = end
 
 

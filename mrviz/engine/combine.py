@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
 
 from mrviz.engine import writables
 from mrviz.engine.comparators import Comparators
-from mrviz.engine.sort import Ties, group_ends, merge
+from mrviz.engine.sort import group_ends, joined, merge
 from mrviz.engine.tasks import Tasks, first_misfit, short, type_name
 from mrviz.engine.trace import Calls, JobFailed, Run
 from mrviz.engine.writables import Type
@@ -19,7 +18,7 @@ def combine_stage(tasks: Tasks, order: Comparators) -> Iterator[list[Run]]:
         yield from _combine(tasks, order, "combine", n, runs)
 
 
-def merge_spills_stage(tasks: Tasks, order: Comparators, ties: Ties) -> Iterator[list[Run]]:
+def merge_spills_stage(tasks: Tasks, order: Comparators) -> Iterator[list[Run]]:
     trace = tasks.trace
     for n, runs in enumerate(trace.combined):
         task = trace.map_name(n)
@@ -27,9 +26,11 @@ def merge_spills_stage(tasks: Tasks, order: Comparators, ties: Ties) -> Iterator
         for run in runs:
             by_partition[run.partition].append(run)
         if trace.spill_count(n) > 1:
-            order.sort.learn(task, [pair for run in runs for pair in run.pairs])
+            order.sort.learn(task, joined(run.pairs for run in runs))
             spilled = sorted(by_partition.items())
-            runs = [Run(p, None, merge(task, parts, order.sort, ties)) for p, parts in spilled]
+            runs = [
+                Run(p, None, merge(task, parts, order.sort, order.ties)) for p, parts in spilled
+            ]
         yield runs
 
 
@@ -50,9 +51,15 @@ def _combine(
         yield runs
         return
     task = trace.map_name(n)
-    pairs = list(chain.from_iterable(run.pairs for run in runs))
+    pairs = joined(run.pairs for run in runs)
     order.combiner_group.learn(task, pairs)
-    groups = [group_ends(task, run.pairs, order.combiner_group) for run in runs]
+    as_sorted = order.combiner_group is order.sort  # then the sort has already found the groups
+    groups = [
+        run.key_ends
+        if as_sorted and run.key_ends
+        else group_ends(task, run.pairs, order.combiner_group)
+        for run in runs
+    ]
     ends: list[int] = []
     for run_ends in groups:
         before = ends[-1] if ends else 0

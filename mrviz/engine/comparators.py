@@ -1,12 +1,16 @@
 """What Hadoop compares when it sorts and groups: the key, or what the job makes of it."""
 
+import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from mrviz.engine.calls import call_on_keys
+from mrviz.engine.scenario import Settings
 from mrviz.engine.tasks import Tasks
 from mrviz.engine.trace import Failure, JobFailed
+
+T = TypeVar("T")
 
 
 def own_order(item: Any) -> Any:
@@ -79,8 +83,22 @@ class Comparator:
             raise JobFailed(Failure("sort", message, task, line=line)) from None
 
 
+class Ties:
+    """Hadoop promises no order among equal keys. This picks one of the possible orders."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._order = settings.ties
+        self._random = random.Random(settings.seed)
+
+    def deal(self, items: Sequence[T]) -> Sequence[T]:
+        if self._order == "shuffled":
+            return self._random.sample(items, len(items))
+        return items[::-1] if self._order == "reversed" else items
+
+
 class Comparators:
     def __init__(self, tasks: Tasks) -> None:
         names = tasks.trace.comparators
         made = {name: Comparator(tasks, name) for name in names}
         self.sort, self.group, self.combiner_group = (made[name] for name in names)
+        self.ties = Ties(tasks.trace.scenario.settings)

@@ -29,7 +29,8 @@ def partition_stage(tasks: Tasks, order: Comparators) -> Iterator[list[int]]:
     trace.cut_points, trace.assigned = rule.cut_points, rule.assigned
     for n, calls in enumerate(trace.mapped):
         partitions, failure = rule.partitions(trace.map_name(n), calls.outputs)
-        wrong = _first_illegal(partitions, reducers)
+        chosen_freely = trace.partitioner in ("job", "manual")
+        wrong = _first_illegal(partitions, reducers) if chosen_freely else None
         if wrong is not None:
             pair = calls.outputs[wrong]
             message = (
@@ -39,7 +40,7 @@ def partition_stage(tasks: Tasks, order: Comparators) -> Iterator[list[int]]:
             )
             line = None if trace.pairs.keys[pair] in rule.assigned else tasks.line_of("partitioner")
             failure = Failure("partition", message, trace.map_name(n), line=line, pairs=[pair])
-        yield partitions[:wrong]
+        yield partitions if wrong is None else partitions[:wrong]
         if failure:
             place = record_of(trace, failure.pairs[0])
             raise JobFailed(replace(failure, place=place, record=about_record(trace, *place)))

@@ -11,7 +11,7 @@ from mrviz.engine.probe import fields_looked_at
 from mrviz.engine.reduce import reduce_stage, segment_sizes, shuffle_stage
 from mrviz.engine.runner import Runner
 from mrviz.engine.scenario import Job, Scenario
-from mrviz.engine.sort import Ties, sort_stage
+from mrviz.engine.sort import sort_stage
 from mrviz.engine.split import split_stage
 from mrviz.engine.tasks import Tasks, short
 from mrviz.engine.trace import Failure, JobFailed, Trace
@@ -39,21 +39,25 @@ def _run_stages(trace: Trace, tasks: Tasks) -> None:
     # A stage yields one result for each task, so a failure keeps the earlier tasks' results.
     trace.mapped.extend(map_stage(tasks))
     if trace.scenario.settings.reducers:
-        _settle_types(trace, tasks)
-        order, ties = Comparators(tasks), Ties(trace.scenario.settings)
-        trace.looks_at = fields_looked_at(tasks)
-
-        trace.partitions.extend(partition_stage(tasks, order))
-        trace.spills.extend(sort_stage(tasks, order.sort, ties))
-        trace.combined.extend(combine_stage(tasks, order))
-        trace.merges.extend(merge_spills_stage(tasks, order, ties))
-        trace.segments.extend(combine_again_stage(tasks, order))
-
+        order = prepare_segments(trace, tasks)
         trace.segment_bytes = [segment_sizes(trace, segments) for segments in trace.segments]
-        trace.merged.extend(shuffle_stage(trace, order.sort, ties))
+        trace.merged.extend(shuffle_stage(trace, order.sort, order.ties))
         trace.reduced.extend(reduce_stage(tasks, order.group))
     trace.outputs = write_stage(tasks)
     trace.counters = count(trace)
+
+
+def prepare_segments(trace: Trace, tasks: Tasks) -> Comparators:
+    """All that a map task does with its pairs before the reducers fetch them."""
+    _settle_types(trace, tasks)
+    trace.looks_at = fields_looked_at(tasks)
+    order = Comparators(tasks)
+    trace.partitions.extend(partition_stage(tasks, order))
+    trace.spills.extend(sort_stage(tasks, order.sort, order.ties))
+    trace.combined.extend(combine_stage(tasks, order))
+    trace.merges.extend(merge_spills_stage(tasks, order))
+    trace.segments.extend(combine_again_stage(tasks, order))
+    return order
 
 
 def _settle_types(trace: Trace, tasks: Tasks) -> None:

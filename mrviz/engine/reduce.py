@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from mrviz.engine.comparators import Comparator
-from mrviz.engine.sort import Ties, group_ends, merge
+from mrviz.engine.comparators import Comparator, Ties
+from mrviz.engine.sort import group_ends, merge
 from mrviz.engine.tasks import Tasks
 from mrviz.engine.trace import Calls, JobFailed, Run, Trace
 from mrviz.engine.writables import SEGMENT_TRAILER, total_size

@@ -1,33 +1,18 @@
 """Sort, merge and group: the three things that Hadoop does with a comparator."""
 
 import heapq
-import random
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, groupby
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
-from mrviz.engine.comparators import Comparator
-from mrviz.engine.scenario import Settings
+from mrviz.engine.comparators import Comparator, Ties
 from mrviz.engine.tasks import Tasks
 from mrviz.engine.trace import Run
 
-T = TypeVar("T")
-
-
-class Ties:
-    """Hadoop promises no order among equal keys. This picks one of the possible orders."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._order = settings.ties
-        self._random = random.Random(settings.seed)
-
-    def deal(self, items: Sequence[T]) -> Sequence[T]:
-        if self._order == "shuffled":
-            return self._random.sample(items, len(items))
-        return items[::-1] if self._order == "reversed" else items
+_no_pairs = array("i").__copy__  # four bytes for a pair's number, where a list takes forty
 
 
 def sort_stage(tasks: Tasks, order: Comparator, ties: Ties) -> Iterator[list[Run]]:
@@ -49,12 +34,13 @@ def _sort(
     spill: int, pairs: range, partitions: list[int], ranks: list[Any], ties: Ties
 ) -> Iterator[Run]:
     # Keys repeat a lot, so it is faster to pile up equal keys and sort only the piles.
-    piles: dict[int, dict[Any, list[int]]] = {p: defaultdict(list) for p in set(partitions)}
+    piles: dict[int, dict[Any, array[int]]] = {p: defaultdict(_no_pairs) for p in set(partitions)}
     for pair, partition, rank in zip(pairs, partitions, ranks):
         piles[partition][rank].append(pair)
     for partition, pile in sorted(piles.items()):
-        in_order = map(ties.deal, map(pile.__getitem__, sorted(pile)))
-        yield Run(partition, spill, _compact(chain.from_iterable(in_order)))
+        in_order = [ties.deal(pile[rank]) for rank in sorted(pile)]
+        ends = list(accumulate(map(len, in_order)))
+        yield Run(partition, spill, joined(in_order), key_ends=ends)
 
 
 def merge(task: str, runs: Sequence[Run], order: Comparator, ties: Ties) -> Sequence[int]:
@@ -67,8 +53,8 @@ def merge(task: str, runs: Sequence[Run], order: Comparator, ties: Ties) -> Sequ
     ranked = [zip(order.of(task, run.pairs), run.pairs) for run in ties.deal(runs)]
     with order.comparing(task):
         if order.tasks.trace.key_type == "null" and not order.function:
-            return _compact(map(itemgetter(1), chain(*ranked)))
-        return _compact(map(itemgetter(1), heapq.merge(*ranked, key=itemgetter(0))))
+            return joined(run.pairs for run in ties.deal(runs))  # None cannot be compared
+        return array("i", map(itemgetter(1), heapq.merge(*ranked, key=itemgetter(0))))
 
 
 def group_ends(task: str, pairs: Sequence[int], grouping: Comparator) -> list[int]:
@@ -77,5 +63,8 @@ def group_ends(task: str, pairs: Sequence[int], grouping: Comparator) -> list[in
     return list(accumulate(len(list(group)) for _, group in groups))
 
 
-def _compact(pairs: Iterable[int]) -> Sequence[int]:
-    return array("i", list(pairs))
+def joined(parts: Iterable[Sequence[int]]) -> Sequence[int]:
+    whole = _no_pairs()
+    for part in parts:
+        whole.extend(part)
+    return whole

@@ -25,11 +25,14 @@ def split_stage(files: Sequence[InputFile], settings: Settings, limit: int) -> l
                     f"That makes more than {limit:,} splits, which is the limit. "
                     "Use larger splits or fewer files."
                 )
-    # Hadoop starts the largest splits first, and numbers the tasks in that order.
-    largest_first = sorted(range(len(splits)), key=lambda n: -splits[n].length)
-    for task, n in enumerate(largest_first):
-        splits[n] = replace(splits[n], task=task)
-    return splits
+    tasks = task_numbers([split.length for split in splits])
+    return [replace(split, task=task) for split, task in zip(splits, tasks)]
+
+
+def task_numbers(lengths: Sequence[int]) -> list[int]:
+    """Hadoop starts the largest splits first, and numbers the tasks in that order."""
+    largest_first = sorted(range(len(lengths)), key=lambda n: -lengths[n])
+    return sorted(range(len(lengths)), key=largest_first.__getitem__)
 
 
 def is_hidden(name: str) -> bool:

@@ -10,7 +10,7 @@ from mrviz.engine.runner import Batch, Runner
 from mrviz.engine.trace import Calls, Failure, JobFailed, Trace
 from mrviz.engine.writables import Type, as_text
 
-_ONE_PASS = re.compile(r"'map' (has no len|object is not (subscriptable|reversible))")
+_ONE_PASS = re.compile(r"'(map|\w*iterator)' (has no len|object is not (subscriptable|reversible))")
 
 
 class Tasks:
@@ -29,8 +29,9 @@ class Tasks:
         self.trace.job_counters.update(batch.counters)
         self.trace.labels.update(batch.labels)
         # A call that fails leaves no output.
-        kept = slice(batch.ends[-1] if batch.ends else 0)
-        written = self.trace.pairs.add(batch.keys[kept], batch.values[kept])
+        kept = batch.ends[-1] if batch.ends else 0
+        del batch.keys[kept:], batch.values[kept:]
+        written = self.trace.pairs.add(batch.keys, batch.values)
         self._written[stage] = self._written.get(stage, 0) + len(written)
         return batch, written
 
@@ -39,7 +40,10 @@ class Tasks:
     ) -> tuple[Calls, Failure | None]:
         """Call a reducer or combiner once for each group. The groups stop at `ends`."""
         table = self.trace.pairs
-        work = table.keys_of(pairs), table.values_of(pairs), ends
+        names = self.trace.comparators
+        key_moves = names.group if stage == "reduce" else names.combiner_group
+        keyed = pairs if key_moves or not pairs else [pairs[start] for start in (0, *ends[:-1])]
+        work = table.keys_of(keyed), table.values_of(pairs), ends
         batch, written = self.write_with(stage, task, calls.call_reducer, name, file, *work)
         made = Calls(pairs, ends, written, batch.ends)
         if batch.error is None:

@@ -30,7 +30,7 @@ def infer(column: Sequence[Any]) -> Type | None:
     if classes == {type(None)}:
         return "null"
     if classes <= {int, float}:
-        whole = [item for item in column if type(item) is int] if float in classes else column
+        whole = [item for item in column if type(item) is int] if float in classes else set(column)
         reach = max(max(whole, default=0), ~min(whole, default=0))
         if reach >= 2**63:
             return None
@@ -73,6 +73,8 @@ def total_size(column: Sequence[Any], kind: Type, framed: bool = False) -> int:
     """The bytes of a column. In a segment (`framed`) each item also carries its length."""
     if kind in FIXED_SIZES:
         return len(column) * (size(None, kind) + framed)
+    if kind == "text" and max(map(len, column), default=0) < 32:  # so every length takes one byte
+        return len("".join(column).encode(errors="replace")) + len(column) * (1 + framed)
     sizes = ((size(item, kind), times) for item, times in Counter(column).items())
     return sum(times * (one + framed * vint_size(one)) for one, times in sizes)
 

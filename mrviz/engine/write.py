@@ -1,6 +1,6 @@
 """Write the part files (TextOutputFormat), and add up Hadoop's counters."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mrviz.engine.map import refused
@@ -12,8 +12,7 @@ from mrviz.engine.writables import as_text, total_size
 def output_line(key: Any, value: Any) -> str:
     """A key or a value of None is left out, as NullWritable is."""
     if key is None or value is None:
-        only = value if key is None else key
-        return "" if only is None else f"{as_text(only)}\n"
+        return f"{as_text(value if key is None else key)}\n"
     return f"{as_text(key)}\t{as_text(value)}\n"
 
 
@@ -25,23 +24,28 @@ def writers(trace: Trace) -> list[tuple[str, Calls]]:
 
 
 def write_stage(tasks: Tasks) -> dict[str, str]:
-    trace, parts = tasks.trace, {}
-    for n, (name, calls) in enumerate(writers(trace)):
-        lines = []
-        for pair in calls.outputs:
-            key, value = trace.pairs.keys[pair], trace.pairs.values[pair]
-            try:
-                lines.append(output_line(key, value))
-            except (TypeError, ValueError, RecursionError):
-                why = (
-                    f"The pair {short(key)}, {short(value)} cannot be written to a part file. "
-                    "Write text, numbers, or tuples or lists of them."
-                )
-                if not trace.reduced:
-                    raise refused(tasks, pair, why) from None
-                tasks.refuse("reduce", f"reducer {n}", "reducer", calls, pair, why)
-        parts[name] = "".join(lines).encode(errors="replace").decode()
+    parts = {
+        name: "".join(part_lines(tasks, n, calls)).encode(errors="replace").decode()
+        for n, (name, calls) in enumerate(writers(tasks.trace))
+    }
     return dict(sorted(parts.items()))
+
+
+def part_lines(tasks: Tasks, n: int, calls: Calls) -> Iterator[str]:
+    table = tasks.trace.pairs
+    for pair in calls.outputs:
+        key, value = table.keys[pair], table.values[pair]
+        try:
+            if key is not None or value is not None:
+                yield output_line(key, value)
+        except (TypeError, ValueError, RecursionError):
+            why = (
+                f"The pair {short(key)}, {short(value)} cannot be written to a part file. "
+                "Write text, numbers, or tuples or lists of them."
+            )
+            if not tasks.trace.scenario.settings.reducers:
+                raise refused(tasks, pair, why) from None
+            tasks.refuse("reduce", f"reducer {n}", "reducer", calls, pair, why)
 
 
 def combiner_runs(trace: Trace) -> list[tuple[int, Run, Calls]]:

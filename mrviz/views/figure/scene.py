@@ -4,11 +4,12 @@ Cells are named for their column: s0 is a split, m0 a mapper, p0.1 its partition
 and o1 a part file.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import Any
 
 from mrviz.engine.map import record_of
+from mrviz.engine.sort import joined
 from mrviz.engine.trace import Call, Calls, Run, Trace
 from mrviz.views import markup
 from mrviz.views.code import snippet
@@ -154,7 +155,7 @@ class _Builder:
             for n, record in shown:
                 if n in lane:
                     board.descend(done[n][record].outputs, (self.lines[n, record],))
-            groups = [_joined(calls.outputs for calls in made)]
+            groups = [joined(calls.outputs for calls in made)]
             if board.folding.level == "pairs":
                 groups = [call.outputs for calls in made for call in calls if call.outputs]
             cells[f"m{m}"] = [{"chips": board.place(f"m{m}", pairs, None)} for pairs in groups]
@@ -222,7 +223,7 @@ class _Builder:
                 apart = 0 < spills < _MOST_BRACKETS and len(lane) == len(self.reducers[r]) == 1
                 cells[cell] = []
                 for part in [[run] for run in runs] if apart else [runs]:
-                    pairs = _joined(run.pairs for run in part)
+                    pairs = joined(run.pairs for run in part)
                     pairs = sorted(pairs) if before_sort else pairs
                     spill = part[0].spill if apart else ""
                     cluster = {"chips": self.board.place(cell, pairs, colour, f"{tag}{spill}")}
@@ -236,7 +237,7 @@ class _Builder:
             clusters = []
             for m, maps in enumerate(self.maps):
                 runs = chain.from_iterable(trace.segments[maps.start : maps.stop])
-                if not (pairs := _joined(run.pairs for run in runs if run.partition in reducers)):
+                if not (pairs := joined(run.pairs for run in runs if run.partition in reducers)):
                     continue
                 size = sum(trace.segment_bytes[n][p] for n in maps for p in reducers)
                 source, target = (
@@ -257,7 +258,7 @@ class _Builder:
     def _merge(self) -> Json:
         cells = {}
         for r, lane in enumerate(self.reducers):
-            if pairs := _joined(self.trace.merged[lane.start : lane.stop]):
+            if pairs := joined(self.trace.merged[lane.start : lane.stop]):
                 cells[f"r{r}"] = [{"chips": self.board.place(f"r{r}", pairs, self._colour(r))}]
         return cells
 
@@ -265,7 +266,7 @@ class _Builder:
         cells = {}
         for r, lane in enumerate(self.reducers):
             made = self.trace.reduced[lane.start : lane.stop]
-            waiting = dict.fromkeys(self.board.holding(_joined(calls.inputs for calls in made)))
+            waiting = dict.fromkeys(self.board.holding(joined(calls.inputs for calls in made)))
             clusters: list[Json] = []
             for calls in made:
                 # A failed reducer made fewer calls than it has groups.
@@ -308,10 +309,5 @@ class _Builder:
         return {f"o{m}": self._file(f"o{m}", calls, None) for m, calls in enumerate(made)}
 
     def _file(self, cell: str, made: list[Calls], colour: int | None) -> list[Json]:
-        chips = self.board.place(cell, _joined(calls.outputs for calls in made), colour)
+        chips = self.board.place(cell, joined(calls.outputs for calls in made), colour)
         return [{"chips": [chip]} for chip in chips]
-
-
-def _joined(parts: Iterable[Sequence[int]]) -> Sequence[int]:
-    listed = list(parts)
-    return listed[0] if len(listed) == 1 else list(chain.from_iterable(listed))
