@@ -7,14 +7,16 @@ import io
 import json
 import os
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from mrviz import catalog, options
 from mrviz.engine import pipeline
-from mrviz.engine.scenario import Scenario
+from mrviz.engine.scenario import Scenario, Settings
 from mrviz.engine.trace import Trace
-from mrviz.inputs.disk import load_scenario
+from mrviz.inputs.disk import load_job, load_scenario
 from mrviz.inputs.upload import TABLE_OPTIONS
 from mrviz.limits import Refusal
 from mrviz.views.words import describe_failure
@@ -68,6 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     _add_settings(run)
     run.add_argument("--output", type=Path, metavar="DIR", help="write part files into DIR")
     run.add_argument("--json", action="store_true", help="print outputs and counters as JSON")
+    run.add_argument("--engine", choices=["built-in", "spark"], default="built-in")
+    run.add_argument("--master", metavar="URL", help="Spark's master; local[*] if not given")
     run.set_defaults(command=_run)
 
     check = commands.add_parser("check", help="look for what would break on a cluster")
@@ -100,10 +104,13 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--splits", metavar="file", help="one split for each file")
 
 
+def _given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, str]:
+    return {name: vars(args)[name] for name in names if vars(args)[name] is not None}
+
+
 def _scenario(args: argparse.Namespace) -> Scenario:
-    given = {name: vars(args).get(name) for name in ("sample", *options.NAMES, *TABLE_OPTIONS)}
-    changed = {name: value for name, value in given.items() if value is not None}
-    scenario, notes = load_scenario(args.job, args.files, changed)
+    given = _given(args, ("sample", *options.NAMES, *TABLE_OPTIONS))
+    scenario, notes = load_scenario(args.job, args.files, given)
     sys.stderr.writelines(f"{note}\n" for note in notes)
     return scenario
 
@@ -138,24 +145,56 @@ def _run(args: argparse.Namespace) -> int:
     folder: Path | None = args.output
     if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refusal(f"{folder} already exists and is not an empty folder. Name a new one.")
-    trace = _traced(_scenario(args))
-    error = describe_failure(trace.failure) if trace.failure else None
+    if args.master and args.engine != "spark":
+        raise Refusal("--master goes with --engine spark.")
+    result = _run_on_spark(args) if args.engine == "spark" else _run_here(args)
     if args.json:
-        result = {"outputs": trace.outputs, "counters": trace.counters}
-        print(json.dumps(result | {"job_counters": trace.job_counters, "error": error}))
-    if error:
-        print(f"mrviz: {error}", file=sys.stderr)
+        print(json.dumps(result))
+    if result["error"]:
+        print(f"mrviz: {result['error']}", file=sys.stderr)
         return 1
-    if folder:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, text in (trace.outputs | {"_SUCCESS": ""}).items():
-            (folder / name).write_bytes(text.encode())
     if not args.json:
-        sys.stdout.writelines(() if folder else trace.outputs.values())
+        sys.stdout.writelines(() if folder else result["outputs"].values())
         sys.stdout.flush()
-        for name, value in (*trace.counters.items(), *trace.job_counters.items()):
+        for name, value in (*result["counters"].items(), *result["job_counters"].items()):
             print(f"{name}={value}", file=sys.stderr)
     return 0
+
+
+def _run_here(args: argparse.Namespace) -> dict[str, Any]:
+    trace = _traced(_scenario(args))
+    if args.output and not trace.failure:
+        args.output.mkdir(parents=True, exist_ok=True)
+        for name, text in (trace.outputs | {"_SUCCESS": ""}).items():
+            (args.output / name).write_bytes(text.encode())
+    error = describe_failure(trace.failure) if trace.failure else None
+    counted = {"counters": trace.counters, "job_counters": trace.job_counters}
+    return {"outputs": trace.outputs, **counted, "error": error}
+
+
+def _run_on_spark(args: argparse.Namespace) -> dict[str, Any]:
+    from mrviz.spark import driver, files
+
+    outputs, error = {}, None
+    with tempfile.TemporaryDirectory() as scratch:
+        if args.files:
+            settings = options.apply(Settings(), _given(args, options.NAMES))
+            scenario, chosen = (
+                Scenario(load_job(args.job), (), settings),
+                _given(args, TABLE_OPTIONS),
+            )
+            paths, notes = files.readable(scenario.job, args.files, chosen, Path(scratch))
+            sys.stderr.writelines(f"{note}\n" for note in notes)
+        else:
+            scenario = _scenario(args)
+            paths = files.written(scenario.files, Path(scratch))
+        try:
+            driver.vet(scenario)
+            with driver.connect(args.master or "local[*]") as spark:
+                outputs = driver.run(spark, scenario, paths, args.output)
+        except driver.SparkJobFailed as failed:
+            error = str(failed)
+    return {"outputs": outputs, "counters": {}, "job_counters": {}, "error": error}
 
 
 def _check(args: argparse.Namespace) -> int:

@@ -1,0 +1,95 @@
+"""The same jobs on Spark give the same part files."""
+
+import gzip
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from support import JOBS, WORDS, scenario
+
+import mrviz
+from mrviz.cli import main
+from mrviz.engine.pipeline import run
+from mrviz.engine.scenario import Settings
+from mrviz.spark import driver, files
+
+needs_spark = pytest.mark.skipif(driver.missing() is not None, reason=driver.missing() or "")
+NUMBERS = "def mapper(o, line, c):\n    c.write((line[0], int(line[1:])), None)"
+
+
+@pytest.fixture(scope="module")
+def spark():
+    with driver.connect("local[2]") as context:
+        yield context
+
+
+@needs_spark
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        *map(scenario, JOBS),
+        scenario("mean-rainfall", combiner="reducer"),
+        scenario(
+            "distinct-domains", partitioner="hash", reducers=3, split_lines=None, split_size=50
+        ),
+        scenario("word-count", reducers=2, partitioner="range", cut_points=("s",)),
+        scenario("word-count", "\ufeffa\r\nb c d\r\n", "", reducers=0, split_size=7),
+        scenario(NUMBERS, "a-1\nb-2\n", f"c{2**40}\n", reducers=3),
+    ],
+    ids=lambda chosen: chosen.job.name,
+)
+def test_spark_gives_the_same_part_files(spark, chosen, tmp_path):
+    paths = files.written(chosen.files, tmp_path)
+    assert driver.run(spark, chosen, paths, None) == run(chosen).outputs
+
+
+@needs_spark
+@pytest.mark.parametrize("reducers", [0, 2])
+def test_files_as_people_save_them_and_an_output_folder(spark, tmp_path, reducers):
+    saved = {
+        "a, [1].txt": b"b a\nb\n",
+        "b.txt": "café b\n".encode("utf-16"),
+        "c.txt.gz": gzip.compress(b"a long line of words\n"),
+    }
+    for name, data in saved.items():
+        (tmp_path / name).write_bytes(data)
+    names = [str(tmp_path / name) for name in saved]
+    (tmp_path / "scratch").mkdir()
+    chosen = replace(scenario("word-count"), settings=Settings(reducers=reducers))
+    paths, _ = files.readable(chosen.job, names, {}, tmp_path / "scratch")
+    assert ["scratch" in path for path in paths.values()] == [False, True, False]
+
+    assert driver.run(spark, chosen, paths, tmp_path / "out") == {}
+    written = {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()}
+    assert written == mrviz.run("word-count", *names, reducers=reducers).outputs | {"_SUCCESS": ""}
+
+
+def command(*arguments):
+    call = [sys.executable, "-m", "mrviz", "run", *map(str, arguments), "--engine", "spark"]
+    return subprocess.run(call, capture_output=True, text=True, timeout=400)
+
+
+@needs_spark
+def test_on_a_cluster_of_two_executors():
+    done = command("distinct-domains", "--master", "local-cluster[2,1,1024]")
+    assert (done.returncode, done.stdout) == (0, "rain\t3\nsun\t2\nsnow\t1\n"), done.stderr
+
+
+@needs_spark
+def test_a_failure_on_spark_names_the_record_and_the_line(tmp_path):
+    (tmp_path / "job.py").write_text(WORDS + "        int(word)")
+    (tmp_path / "in.txt").write_text("1\nx\n")
+    done = command(tmp_path / "job.py", tmp_path / "in.txt")
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "the line 'x' at byte 2 of in.txt" in done.stderr and "See line 5" in done.stderr
+
+
+def test_without_spark_or_java_it_says_what_to_install(monkeypatch, capsys):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    assert main(["run", "word-count", "--engine", "spark"]) == 2
+    assert 'pip install ".[spark]"' in capsys.readouterr().err
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: name)
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    assert main(["run", "word-count", "--engine", "spark"]) == 2
+    assert "Install Java" in capsys.readouterr().err
