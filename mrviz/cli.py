@@ -228,6 +228,7 @@ def _traced(scenario: Scenario) -> Trace:
         with contextlib.redirect_stdout(sys.stderr):
             trace = pipeline.run(scenario)
     finally:
+        gc.freeze()
         gc.enable()
     sys.stderr.write(trace.printed)
     return trace

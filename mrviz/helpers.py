@@ -17,6 +17,7 @@ class Context:
         self.key: Any = None  # the key of the value last read
         self._room = room
         self._keys: list[Any] = []
+        self._texts: dict[str, str] = {}
         self._values: list[Any] = []
         self._ends: list[int] = []  # how many pairs had been written when each call ended
         self._counters: dict[str, int] = {}
@@ -27,7 +28,8 @@ class Context:
         self._room -= 1
         if self._room < 0:
             raise OverflowError("too many pairs")
-        self._keys.append(key)
+        # Equal texts share one object. That halves the memory and speeds every later stage.
+        self._keys.append(self._texts.setdefault(key, key) if type(key) is str else key)
         self._values.append(value)
 
     def count(self, name: str, n: int = 1) -> None:

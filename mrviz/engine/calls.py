@@ -13,10 +13,13 @@ PAIRS_PER_CALL = 1_000_000
 
 
 def call_mapper(mapper: Any, context: Context, offsets: list[int], lines: list[str]) -> None:
-    room = context._room
+    room, written = context._room, 0
     for offset, line in zip(offsets, lines):
-        context._room = min(room - len(context._keys), PAIRS_PER_CALL + len(line))
-        _finish(context, mapper(offset, line, context))
+        most = PAIRS_PER_CALL + len(line)
+        context._room = most if most < room - written else room - written  # min() is slower
+        if (returned := mapper(offset, line, context)) is not None:
+            _refuse_pairs(context, returned)
+        context._ends.append(written := len(context._keys))
 
 
 def call_reducer(
@@ -29,13 +32,15 @@ def call_reducer(
         return values[n]
 
     key_moves = len(keys) > len(ends)
-    room = context._room
-    start = 0
+    room, written, start = context._room, 0, 0
     for group, end in enumerate(ends):
-        context._room = min(room - len(context._keys), PAIRS_PER_CALL + end - start)
+        most = PAIRS_PER_CALL + end - start
+        context._room = most if most < room - written else room - written
         context.key = keys[start if key_moves else group]
         one_pass = map(read, range(start, end)) if key_moves else iter(values[start:end])
-        _finish(context, reducer(context.key, one_pass, context))
+        if (returned := reducer(context.key, one_pass, context)) is not None:
+            _refuse_pairs(context, returned)
+        context._ends.append(written := len(context._keys))
         start = end
 
 
@@ -44,10 +49,9 @@ def call_on_keys(function: Any, context: Context, keys: list[Any], extra: list[A
         context._values.append(function(key, *extra))
 
 
-def _finish(context: Context, returned: Any) -> None:
+def _refuse_pairs(context: Context, returned: Any) -> None:
     if isinstance(returned, (tuple, list)) and returned and not context._keys:
         raise TypeError("what this function returns is ignored. Use context.write(key, value)")
-    context._ends.append(len(context._keys))
 
 
 def identity(key: Any, values: Any, context: Context) -> None:

@@ -95,6 +95,9 @@ class Ties:
             return self._random.sample(items, len(items))
         return items[::-1] if self._order == "reversed" else items
 
+    def deal_each(self, piles: Sequence[Sequence[T]]) -> Sequence[Sequence[T]]:
+        return piles if self._order == "arrival" else list(map(self.deal, piles))
+
 
 class Comparators:
     def __init__(self, tasks: Tasks) -> None:

@@ -10,7 +10,7 @@ import mmh3
 from mrviz.engine.comparators import Comparators, own_order
 from mrviz.engine.map import about_record, record_of
 from mrviz.engine.tasks import Tasks, short
-from mrviz.engine.trace import Failure, JobFailed
+from mrviz.engine.trace import Failure, JobFailed, Trace
 from mrviz.engine.writables import Type, as_text, hash_code
 from mrviz.limits import Refusal
 
@@ -46,6 +46,23 @@ def partition_stage(tasks: Tasks, order: Comparators) -> Iterator[list[int]]:
             raise JobFailed(replace(failure, place=place, record=about_record(trace, *place)))
 
 
+class _ByHash(dict[Any, int]):
+    """HashPartitioner. Each key is hashed the first time that it is looked up."""
+
+    def __init__(self, trace: Trace, reducers: int) -> None:
+        self._trace, self._reducers = trace, reducers
+        self._murmur = trace.partitioner == "murmur"
+
+    def __missing__(self, key: Any) -> int:
+        hashes = self._trace.hashes
+        if key not in hashes and self._murmur:
+            hashes[key] = mmh3.hash(as_text(key).encode(errors="replace"))
+        elif key not in hashes:
+            hashes[key] = hash_code(key, self._trace.key_type)
+        self[key] = mask(hashes[key]) % self._reducers
+        return self[key]
+
+
 class Rule:
     """The partitioner that the settings choose, for a number of reducers."""
 
@@ -53,6 +70,7 @@ class Rule:
         self.tasks, self.trace, self.order, self.reducers = tasks, tasks.trace, order, reducers
         self.assigned: dict[Any, int] = {}
         self.cut_points: list[Any] = []
+        self._by_hash = _ByHash(self.trace, reducers)
         if reducers > 1 and self.trace.partitioner == "range":
             given = self.trace.scenario.settings.cut_points
             self.cut_points = self._read_cut_points(given) if given else self._sample_cut_points()
@@ -64,25 +82,14 @@ class Rule:
         keys = trace.pairs.keys_of(pairs)
         if trace.partitioner in ("job", "manual") and "partitioner" in trace.defined:
             found, failure = self.tasks.ask("partition", task, "partitioner", pairs, self.reducers)
+        elif trace.partitioner == "range":
+            found = list(map(self._by_range(task, pairs, keys).__getitem__, keys))
         else:
-            if trace.partitioner == "range":
-                by_key = self._by_range(task, pairs, keys)
-            else:
-                by_key = {key: mask(self._hash(key)) % self.reducers for key in set(keys)}
-            found = list(map(by_key.__getitem__, keys))
+            found = list(map(self._by_hash.__getitem__, keys))
         if trace.partitioner == "manual":
             self._assign(set(keys))
             found = list(map(self.assigned.get, keys, found))
         return found, failure
-
-    def _hash(self, key: Any) -> int:
-        hashes = self.trace.hashes
-        if key not in hashes:
-            if self.trace.partitioner == "murmur":
-                hashes[key] = mmh3.hash(as_text(key).encode(errors="replace"))
-            else:
-                hashes[key] = hash_code(key, self.trace.key_type)
-        return hashes[key]
 
     def _assign(self, keys: set[Any]) -> None:
         """A composite key may be named in full, or by its first field."""

@@ -12,7 +12,7 @@ from mrviz.engine.comparators import Comparator, Ties
 from mrviz.engine.tasks import Tasks
 from mrviz.engine.trace import Run
 
-_no_pairs = array("i").__copy__  # four bytes for a pair's number, where a list takes forty
+_no_pairs = array("I").__copy__  # four bytes for a pair's number, where a list takes forty
 
 
 def sort_stage(tasks: Tasks, order: Comparator, ties: Ties) -> Iterator[list[Run]]:
@@ -38,7 +38,7 @@ def _sort(
     for pair, partition, rank in zip(pairs, partitions, ranks):
         piles[partition][rank].append(pair)
     for partition, pile in sorted(piles.items()):
-        in_order = [ties.deal(pile[rank]) for rank in sorted(pile)]
+        in_order = ties.deal_each([pile[rank] for rank in sorted(pile)])
         ends = list(accumulate(map(len, in_order)))
         yield Run(partition, spill, joined(in_order), key_ends=ends)
 
@@ -54,7 +54,7 @@ def merge(task: str, runs: Sequence[Run], order: Comparator, ties: Ties) -> Sequ
     with order.comparing(task):
         if order.tasks.trace.key_type == "null" and not order.function:
             return joined(run.pairs for run in ties.deal(runs))  # None cannot be compared
-        return array("i", map(itemgetter(1), heapq.merge(*ranked, key=itemgetter(0))))
+        return array("I", map(itemgetter(1), heapq.merge(*ranked, key=itemgetter(0))))
 
 
 def group_ends(task: str, pairs: Sequence[int], grouping: Comparator) -> list[int]:

@@ -19,13 +19,9 @@ class Pairs:
 
     keys: list[Any] = field(default_factory=list)
     values: list[Any] = field(default_factory=list)
-    _texts: dict[str, str] = field(default_factory=dict, repr=False)
 
     def add(self, keys: Sequence[Any], values: Sequence[Any]) -> range:
         start = len(self.keys)
-        if set(map(type, keys)) == {str}:
-            # Equal texts share one object. That halves the memory and speeds every later stage.
-            keys = list(map(self._texts.setdefault, keys, keys))
         self.keys.extend(keys)
         self.values.extend(values)
         return range(start, len(self.keys))
