@@ -2,13 +2,14 @@
 
 import io
 import zipfile
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from mrviz.engine.trace import Trace
-from mrviz.ui.frame import say
+from mrviz.ui.frame import say, spinner
 from mrviz.ui.runs import Run
 from mrviz.ui.state import Desk, bound
 from mrviz.views import markup
@@ -56,7 +57,8 @@ def show(desk: Desk, run: Run) -> None:
             width=260,
             **bound("find", view.find, lambda text: desk.edit(find=text.strip())),
         )
-    shown = run.stage(stage)
+    with nullcontext() if run.is_light else spinner("Making the tables"):
+        shown = run.stage(stage)
     say(shown.sentence, "mv-lead")
     main, side = st.columns([11, 9], gap="large")
     with main:

@@ -1,5 +1,6 @@
 """How fast the app feels in Chromium, beside an empty Streamlit app."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,6 +9,7 @@ from statistics import median
 from driving import launch, serve
 from playwright.sync_api import Browser, Page
 
+from bench import texts
 from mrviz import catalog
 from mrviz.engine.pipeline import run
 from mrviz.engine.scenario import InputFile, Scenario, Settings
@@ -66,7 +68,25 @@ def measure() -> Iterator[str]:
         yield report("A step", _open(browser, app.url, ".chip"), keys, 2400)
         page = _open(browser, f"{app.url}/?reducers=1", ".chip")
         yield report("A change of reducers", page, upwards, 1500)
+        page = _with_novel(browser, app.url)
+        yield report("A change of reducers on a novel", page, upwards, 1500)
         yield _frame_rate(browser)
+
+
+def _with_novel(browser: Browser, url: str) -> Page:
+    """The book that MRVIZ_NOVEL names, or else made-up text as long as Alice in Wonderland."""
+    path = os.environ.get("MRVIZ_NOVEL")
+    text = Path(path).read_bytes() if path else "".join(texts.zipf(30_000)).encode()
+    page = _open(browser, f"{url}/edit?job=word-count&reducers=1", ".chip")
+    page.get_by_role("tab", name="Input").click()
+    upload = page.locator("[data-testid=stFileUploader] input")
+    upload.set_input_files({"name": "novel.txt", "mimeType": "text/plain", "buffer": text})
+    page.wait_for_selector(".chip.rest")
+    page.get_by_role("link", name="Explore").click()
+    page.wait_for_selector(".editor", state="detached")
+    page.wait_for_selector(".chip.rest")
+    page.wait_for_timeout(2500)
+    return page
 
 
 def _frame_rate(browser: Browser) -> str:
@@ -79,5 +99,11 @@ def _frame_rate(browser: Browser) -> str:
         path = Path(scratch, "page.html")
         path.write_text(export_page(trace, run, "300 chips", "", "sort"), "utf-8")
         page = _open(browser, path.as_uri(), ".chip", 1920, 1200)  # large enough to show them all
-        chips, rate = page.evaluate(_FRAMES)
-    return f"{chips} chips in the shuffle: {rate:.0f} frames a second"
+        rates = []
+        for _ in range(7):
+            chips, rate = page.evaluate(_FRAMES)
+            rates.append(rate)
+            page.keyboard.press("ArrowLeft")
+            page.wait_for_timeout(2000)
+    spread = f"from {min(rates):.0f} to {max(rates):.0f}"
+    return f"{chips} chips in the shuffle: {median(rates):.0f} frames a second, {spread}"

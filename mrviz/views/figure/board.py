@@ -1,14 +1,15 @@
 """Puts pairs into chips, and remembers which chips each chip came from."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import mmh3
+import numpy as np
 
 from mrviz.engine.trace import Calls, Trace
 from mrviz.engine.writables import as_text
-from mrviz.views.figure.folding import Folding
+from mrviz.views.figure.folding import REST, Folding, Numbers
 from mrviz.views.steps import mapped_pairs
 from mrviz.views.words import clip, fields, plural, show, why_partition
 
@@ -22,7 +23,9 @@ class Board:
         self.chips: dict[str, Chip] = {}
         self.found: list[str] = []
         # The chips that now hold each pair or, for a pair not yet placed, that it came from.
-        self.holders: list[tuple[str, ...]] = [()] * len(folding.tokens)
+        # Pairs share these, so each keeps only a place in the list.
+        self._holders: list[tuple[str, ...]] = [()]
+        self._held_by = np.zeros_like(folding.token_of)
         self._mapped = mapped_pairs(trace)  # later pairs never met the partitioner
         self._names: dict[int, str] = {}
         self._cells: dict[str, str] = {}
@@ -35,19 +38,19 @@ class Board:
         return name
 
     def descend(self, pairs: range, sources: tuple[str, ...]) -> None:
-        self.holders[pairs.start : pairs.stop] = [sources] * len(pairs)
+        self._held_by[pairs.start : pairs.stop] = len(self._holders)
+        self._holders.append(sources)
 
-    def holding(self, pairs: Iterable[int]) -> list[str]:
-        held = dict.fromkeys(map(self.holders.__getitem__, pairs))
-        return list(dict.fromkeys(name for names in held for name in names))
+    def holding(self, pairs: Sequence[int]) -> list[str]:
+        held = _counted(self._held_by[_index(pairs)])
+        return list(dict.fromkeys(name for n in held for name in self._holders[n]))
 
     def follow(self, calls: Calls, results: bool = False) -> None:
         """Note that each call's output comes from the chips that hold its input."""
-        tokens = self.folding.tokens
         if self.folding.level == "keys":
             # Most calls are for keys that have no chip of their own: do those all at once.
-            rest = (pair for pair in calls.inputs if tokens[pair] is None)
-            self.descend(calls.outputs, tuple(self.holding(rest)))
+            held = self.holding(calls.inputs)
+            self.descend(calls.outputs, tuple(c for c in held if self.chips[c]["kind"] == "rest"))
         for n in self.shown_calls(calls):
             given, written = calls[n]
             self.descend(written, tuple(self.holding(given)))
@@ -66,34 +69,42 @@ class Board:
             key = show(self.trace, self.trace.pairs.keys[pair])
             self._results[key] += 1
             folded = self.folding.level != "pairs"
-            self.folding.tokens[pair] = (key, self._results[key]) if folded else pair
+            self.folding.token_of[pair] = len(self.folding.tokens)
+            self.folding.tokens.append((key, self._results[key]) if folded else pair)
 
     def shown_calls(self, calls: Calls) -> Sequence[int]:
         """The calls whose key has a chip."""
-        if self.folding.level != "keys":
+        if self.folding.level != "keys" or not calls:
             return range(len(calls))
-        tokens, inputs = self.folding.tokens, calls.inputs
-        starts = zip(range(len(calls)), [0, *calls.input_ends])
-        return [n for n, start in starts if tokens[inputs[start]] is not None]
+        firsts = _index(calls.inputs)[[0, *calls.input_ends[: len(calls) - 1]]]
+        return np.flatnonzero(self.folding.token_of[firsts] != REST).tolist()
 
     def place(
         self, cell: str, pairs: Sequence[int], partition: int | None, tag: str = ""
     ) -> list[str]:
         """The chips for `pairs` in a cell, in order. `tag` keeps folded chips of one cell apart."""
-        tokens = list(map(self.folding.tokens.__getitem__, pairs))
-        counts, example = Counter(tokens), dict(zip(tokens, pairs))
-        if None in counts:
-            counts[None] = counts.pop(None)  # the rest come last
-        names = {token: self._name(cell, tag, token) for token in counts}
-        for token, name in names.items():
+        index, names = _index(pairs), {}
+        numbers = self.folding.token_of[index]
+        # One number for each token and holder together, so that one pass finds every link.
+        links = _counted(numbers * len(self._holders) + self._held_by[index])
+        sources: dict[int, dict[int, int]] = {}
+        for link, count in links.items():
+            number, holder = divmod(link, len(self._holders))
+            sources.setdefault(number, {})[holder] = count
+        holder_of = np.zeros(len(self.folding.tokens), int)
+        for number in sorted(sources, key=REST.__eq__):  # the rest come last
+            token = self.folding.tokens[number]
+            names[number] = name = self._name(cell, tag, token)
             if name not in self.chips:
-                self.chips[name] = self._chip(cell, token, example[token], counts[token], partition)
-                self.found += [name] * (token in self.folding.found and cell[0] == "m")
-        for token, sources in dict.fromkeys(zip(tokens, map(self.holders.__getitem__, pairs))):
-            known = self.chips[names[token]]["from"]
-            known += [s for s in sources if s != names[token] and s not in known]
-        holder = {token: (name,) for token, name in names.items()}
-        deque(map(self.holders.__setitem__, pairs, map(holder.__getitem__, tokens)), maxlen=0)
+                example, count = pairs[(numbers == number).argmax()], sum(sources[number].values())
+                self.chips[name] = self._chip(cell, token, example, count, partition)
+                self.found += [name] * (number in self.folding.found and cell[0] == "m")
+            known = self.chips[name]["from"]
+            for holder in sources[number]:
+                known += [s for s in self._holders[holder] if s != name and s not in known]
+            holder_of[number] = len(self._holders)
+            self._holders.append((name,))
+        self._held_by[index] = holder_of[numbers]
         return list(names.values())
 
     def _name(self, cell: str, tag: str, token: Any) -> str:
@@ -122,3 +133,18 @@ class Board:
 
 def _origin(name: str) -> int:
     return int(name.partition(".")[0])
+
+
+def _index(pairs: Sequence[int]) -> Numbers:
+    if isinstance(pairs, range):
+        return np.arange(pairs.start, pairs.stop)
+    return np.asarray(pairs, int)
+
+
+def _counted(numbers: Numbers) -> dict[int, int]:
+    """How often each number occurs, in the order that they first do."""
+    if len(numbers) < 200:
+        return Counter(numbers.tolist())
+    firsts = np.flatnonzero(np.diff(numbers, prepend=-1))  # of each row of equal numbers
+    totals = np.bincount(numbers)
+    return {number: int(totals[number]) for number in dict.fromkeys(numbers[firsts].tolist())}

@@ -2,12 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import count, repeat
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mrviz.engine.trace import Trace
 from mrviz.views.steps import mapped_pairs, pairs_in
 from mrviz.views.words import fields, plural, show
 
+Numbers = NDArray[np.int_]
+REST = 0  # the token of the pairs that have no chip of their own
 EVERY_PAIR_UP_TO = 60
 EQUAL_PAIRS_UP_TO = 300
 MOST_LANES = 10
@@ -17,11 +23,12 @@ _MOST_FOUND = 8
 
 @dataclass(frozen=True)
 class Folding:
-    """Pairs in one place that have the same token share a chip. None stands for the rest."""
+    """Pairs in one place that have the same token share a chip."""
 
     level: str  # "pairs", "equal" or "keys"
     tokens: list[Any]
-    found: frozenset[Any]  # the tokens of the key that was searched for
+    token_of: Numbers  # for each pair, its token's place in `tokens`
+    found: frozenset[int]  # the same, for the key that was searched for
     note: str
 
 
@@ -36,19 +43,22 @@ def fold(trace: Trace, find: str = "") -> Folding:
     weights = Counter(keys[:mapped])
     wanted = _matching(trace, weights, find)
 
-    tokens: list[Any]
-    if most <= EVERY_PAIR_UP_TO:
-        level, tokens, note = "pairs", list(range(stop)), ""
-    elif most <= EQUAL_PAIRS_UP_TO:
-        level, tokens, note = "equal", list(zip(keys, values)), "Equal pairs share a chip."
-    else:
-        heavy = {key: (key,) for key in [*wanted, *_heaviest(trace, weights, keys)]}
-        level, tokens = "keys", list(map(heavy.get, keys))
+    if most > EQUAL_PAIRS_UP_TO:
+        heavy = dict.fromkeys([*wanted, *_heaviest(trace, weights, keys)])
         note = f"One chip for each key: the heaviest {len(heavy)} of {plural(len(weights), 'key')}."
-    found = frozenset(tokens[keys.index(key)] for key in wanted) if level == "keys" else None
-    if found is None:
-        found = frozenset(token for token, key in zip(tokens, keys) if key in wanted)
-    return Folding(level, tokens + [None] * results, found, note)
+        numbers = dict(zip(heavy, count(1)))
+        token_of = np.fromiter(map(numbers.get, keys, repeat(REST)), int)
+        level, tokens, found = "keys", [(key,) for key in heavy], [numbers[key] for key in wanted]
+    else:
+        each: list[Any] = list(zip(keys, values))
+        level, note = "equal", "Equal pairs share a chip."
+        if most <= EVERY_PAIR_UP_TO:
+            level, each, note = "pairs", list(range(stop)), ""
+        numbers = dict(zip(dict.fromkeys(each), count(1)))
+        tokens, token_of = list(numbers), np.array([numbers[token] for token in each], int)
+        found = [numbers[token] for token, key in zip(each, keys) if key in wanted]
+    token_of = np.append(token_of, np.full(results, REST))
+    return Folding(level, [None, *tokens], token_of, frozenset(found), note)
 
 
 def _hashable(trace: Trace, item: Any) -> Any:

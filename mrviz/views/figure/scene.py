@@ -4,9 +4,12 @@ Cells are named for their column: s0 is a split, m0 a mapper, p0.1 its partition
 and o1 a part file.
 """
 
+from array import array
 from collections.abc import Sequence
 from itertools import chain, islice
 from typing import Any
+
+import numpy as np
 
 from mrviz.engine.map import record_of
 from mrviz.engine.sort import joined
@@ -130,9 +133,8 @@ class _Builder:
         trace, folding = self.trace, self.board.folding
         places = [trace.failure.place] if trace.failure and trace.failure.place else []
         if folding.found:
-            tokens = enumerate(islice(folding.tokens, mapped_pairs(trace)))
-            hits = (pair for pair, token in tokens if token in folding.found)
-            places += [record_of(trace, pair) for pair in islice(hits, _MOST_LINES)]
+            hits = np.isin(folding.token_of[: mapped_pairs(trace)], list(folding.found))
+            places += [record_of(trace, p) for p in np.flatnonzero(hits)[:_MOST_LINES].tolist()]
         return list(dict.fromkeys(places))
 
     def _line(self, n: int, record: int) -> str:
@@ -224,7 +226,7 @@ class _Builder:
                 cells[cell] = []
                 for part in [[run] for run in runs] if apart else [runs]:
                     pairs = joined(run.pairs for run in part)
-                    pairs = sorted(pairs) if before_sort else pairs
+                    pairs = array("I", np.sort(pairs).tobytes()) if before_sort else pairs
                     spill = part[0].spill if apart else ""
                     cluster = {"chips": self.board.place(cell, pairs, colour, f"{tag}{spill}")}
                     bracket = {"label": f"spill {spill}", "bracket": True}
