@@ -24,7 +24,7 @@ export function showCall(panel, layout, step, index) {
     html("div", {}, ...pieces.map(([css, text]) => html("span", { class: css }, text)), "\n"),
   );
   panel.replaceChildren(
-    html("h3", {}, `${step.code.title}, call ${index + 1}`),
+    html("h3", {}, `${step.code.title}, call ${index + 1} of ${step.calls.length} shown`),
     html("div", { class: "rows" }, ...given.map(([name, items]) => row(name, items))),
     step.code.note ? html("p", {}, step.code.note) : html("pre", {}, ...lines),
     html("div", { class: "rows" }, row("writes", wrote.length ? wrote : ["nothing"])),

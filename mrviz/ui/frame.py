@@ -1,5 +1,6 @@
 """What every page has: its title, its styles, and ways to show text that stays text."""
 
+import gc
 import re
 from contextlib import AbstractContextManager
 from functools import cache
@@ -13,7 +14,15 @@ from mrviz.views import markup, palette
 _FOLDER = Path(__file__).parent
 
 
+@cache
+def _settle_memory() -> None:
+    """The libraries stay loaded for good. Searching them for garbage would stall every user."""
+    gc.collect()
+    gc.freeze()
+
+
 def set_up() -> None:
+    _settle_memory()
     st.set_page_config("mrviz", page_icon=asset("icon.svg"), layout="wide")
     st.html(f"<style>{asset('app.css')}{palette.css()}</style>")
 

@@ -6,7 +6,6 @@ from typing import Any
 from mrviz.engine.trace import Call, Trace
 from mrviz.views.words import clip, listed, plural, show, show_pair
 
-MOST_CALLS = 150
 _MOST_LISTED = 12
 
 

@@ -17,7 +17,7 @@ from mrviz.engine.trace import Call, Calls, Run, Trace
 from mrviz.views import markup
 from mrviz.views.code import snippet
 from mrviz.views.figure.board import Board
-from mrviz.views.figure.calls import MOST_CALLS, group_call, map_call
+from mrviz.views.figure.calls import group_call, map_call
 from mrviz.views.figure.folding import MOST_LANES, fold, lanes
 from mrviz.views.steps import Step, caption, mapped_pairs, nearest_step, pairs_in, steps_of
 from mrviz.views.words import clip, plural
@@ -44,6 +44,8 @@ class _Builder:
         self.reducers = lanes(trace.scenario.settings.reducers)
         self.counters: list[int | None] = [None] * len(COUNTERS)
         self.calls: list[Json] = []
+        # Where most keys have no chip, the calls can only be a taste.
+        self.most_calls = 30 if self.board.folding.level == "keys" else 150
         self.bands: list[Json] = []
         self.lines: dict[tuple[int, int], str] = {}
 
@@ -161,7 +163,7 @@ class _Builder:
             if board.folding.level == "pairs":
                 groups = [call.outputs for calls in made for call in calls if call.outputs]
             cells[f"m{m}"] = [{"chips": board.place(f"m{m}", pairs, None)} for pairs in groups]
-        for n, record in shown[:MOST_CALLS]:
+        for n, record in shown[: self.most_calls]:
             written = done[n][record].outputs
             self.counters[:2] = sum(map(len, done[:n])) + record + 1, written.stop
             self._note_call(map_call(trace, n, record), [self.lines[n, record]], written)
@@ -202,7 +204,7 @@ class _Builder:
         for n, runs in enumerate(tasks):
             for run in runs:
                 if run.calls is not None and (run.spill is None or not merges_only):
-                    calls = islice(board.shown_calls(run.calls), MOST_CALLS - len(shown))
+                    calls = islice(board.shown_calls(run.calls), self.most_calls - len(shown))
                     made = map(run.calls.__getitem__, calls)
                     shown += [(n, call, board.holding(call.inputs)) for call in made]
                     board.follow(run.calls)
@@ -295,7 +297,7 @@ class _Builder:
                 board.follow(calls, results=True)
             cells[f"o{r}"] = self._file(f"o{r}", made, self._colour(r))
             for p, calls in zip(lane, made):
-                for n in islice(board.shown_calls(calls), MOST_CALLS - len(self.calls)):
+                for n in islice(board.shown_calls(calls), self.most_calls - len(self.calls)):
                     self.counters[4] = before + calls.output_ends[n]
                     described = group_call(trace, f"Reducer {p}", "reducer", calls[n])
                     self._note_call(described, board.holding(calls[n].inputs), calls[n].outputs)
