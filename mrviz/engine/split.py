@@ -48,11 +48,11 @@ def read_lines(data: bytes) -> tuple[list[int], list[str]]:
     """Each line's byte offset and its text. LF, CR and CRLF all end a line."""
     if data == BOM_UTF8:
         return [], []
-    raw = data.splitlines(keepends=True)
-    offsets = list(accumulate(map(len, raw), initial=0))[:-1]
-    if raw:
-        raw[0] = raw[0].removeprefix(BOM_UTF8)
-    return offsets, [line.rstrip(b"\r\n").decode(errors="replace") for line in raw]
+    offsets = list(accumulate(map(len, data.splitlines(keepends=True)), initial=0))[:-1]
+    text = data.decode("utf-8-sig", "replace")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return offsets, text.split("\n")[: len(offsets)]
 
 
 def _split_file(file: InputFile, settings: Settings) -> Iterator[Split]:

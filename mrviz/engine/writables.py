@@ -5,6 +5,7 @@ import struct
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import groupby
 from typing import Any
 
 from mrviz.helpers import int32, string_hash
@@ -24,7 +25,7 @@ def is_type(declared: object) -> bool:
 
 def infer(column: Sequence[Any]) -> Type | None:
     """The narrowest type that holds every item, or None where no type does."""
-    classes = set(map(type, column))
+    classes = {kind for kind, _ in groupby(column, type)}
     if classes <= {str}:
         return "text"
     if classes == {type(None)}:

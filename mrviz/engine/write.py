@@ -59,17 +59,19 @@ def count(trace: Trace) -> dict[str, int]:
     def pairs_in(tasks: Iterable[list[Run]]) -> int:
         return sum(len(run.pairs) for runs in tasks for run in runs)
 
-    mapped = range(sum(len(calls.outputs) for calls in trace.mapped))
-    buffered = mapped if trace.reduced else range(0)
+    def bytes_in(pairs: range) -> int:
+        keys, values = trace.pairs.keys_of(pairs), trace.pairs.values_of(pairs)
+        return total_size(keys, trace.key_type) + total_size(values, trace.value_type)
+
+    mapped = [calls.outputs for calls in trace.mapped]
     combines = [calls for _, _, calls in combiner_runs(trace)]
     shuffled_bytes = sum(map(sum, trace.segment_bytes))
     received = sum(map(len, trace.merged))
     rewritten = (runs for n, runs in enumerate(trace.segments) if trace.spill_count(n) > 1)
     return {
         "MAP_INPUT_RECORDS": sum(map(len, trace.mapped)),
-        "MAP_OUTPUT_RECORDS": len(mapped),
-        "MAP_OUTPUT_BYTES": total_size(trace.pairs.keys_of(buffered), trace.key_type)
-        + total_size(trace.pairs.values_of(buffered), trace.value_type),
+        "MAP_OUTPUT_RECORDS": sum(map(len, mapped)),
+        "MAP_OUTPUT_BYTES": sum(map(bytes_in, mapped)) if trace.reduced else 0,
         "MAP_OUTPUT_MATERIALIZED_BYTES": shuffled_bytes,
         "COMBINE_INPUT_RECORDS": sum(len(calls.inputs) for calls in combines),
         "COMBINE_OUTPUT_RECORDS": sum(len(calls.outputs) for calls in combines),

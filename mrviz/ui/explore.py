@@ -72,6 +72,7 @@ def figure_and_tables(desk: Desk, run: Run | None, reserved: int) -> None:
         with st.container(key="compared"):
             side_by_side.show(desk.view)
         stages.show(desk, run)
+        figure.prepare_next(desk, run)
 
 
 def _job(desk: Desk) -> None:

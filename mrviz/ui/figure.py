@@ -1,5 +1,6 @@
 """The moving figure, as a component."""
 
+import threading
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,8 @@ from mrviz.ui.runs import Run, run_of
 from mrviz.ui.state import Desk
 from mrviz.views.export import combiner_when_on
 from mrviz.views.steps import STEPS, WELCOME
+
+_MOST_AHEAD = 150_000  # pairs; a larger run would hold up the next click
 
 
 def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None) -> None:
@@ -58,10 +61,27 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
 
 def _nearby(run: Run, find: str) -> dict[str, str]:
     """The scenes for one reducer fewer and one more, where those are cheap to make."""
-    scenario, scenes = run.trace.scenario, {}
-    if run.is_light:
-        for reducers in (scenario.settings.reducers - 1, scenario.settings.reducers + 1):
-            with suppress(Refusal):
-                settings = replace(scenario.settings, reducers=reducers)
-                scenes[str(reducers)] = run_of(replace(scenario, settings=settings)).scene(find)
-    return scenes
+    now = run.trace.scenario.settings.reducers
+    counts = (now - 1, now + 1) if run.is_light else ()
+    return {str(n): scene for n in counts if (scene := _scene_with(run, n, find))}
+
+
+def _scene_with(run: Run, reducers: int, find: str) -> str | None:
+    scenario = run.trace.scenario
+    with suppress(Refusal):
+        settings = replace(scenario.settings, reducers=reducers)
+        return run_of(replace(scenario, settings=settings)).scene(find)
+    return None
+
+
+def prepare_next(desk: Desk, run: Run) -> None:
+    """Someone who has just added a reducer will probably add another."""
+    scenario = run.trace.scenario
+    now = scenario.settings.reducers
+    turn, desk.last_reducers = now - desk.last_reducers, now
+    cheap = not scenario.job.sandboxed and len(run.trace.pairs.keys) < _MOST_AHEAD
+    if abs(turn) == 1 and cheap and not run.is_light:
+        # Python runs one thread at a time, so wait until this page has been sent and drawn.
+        timer = threading.Timer(0.3, _scene_with, (run, now + turn, desk.view.find))
+        timer.daemon = True
+        timer.start()

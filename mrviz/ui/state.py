@@ -23,6 +23,7 @@ class Desk:
     written: dict[str, str] | None = None
     page: str = ""
     approved: set[int] = field(default_factory=set)  # hashes of code that the user has run
+    last_reducers: int = -2  # at the last rerun
     set_aside: View | None = None  # the user's input, while a sample is open
 
     @property

@@ -48,7 +48,7 @@ def _time(page: Page, actions: list[dict[str, str]], pause: int) -> float:
 
 
 def measure() -> Iterator[str]:
-    # Each count of reducers is new to the server, so no cached run is timed.
+    # No earlier user has asked for these counts. The app itself runs one click ahead.
     upwards = [{"click": _UP}] * 9
     flags = ("--runner.postScriptGC=false", "--browser.gatherUsageStats=false")
     with (
@@ -70,6 +70,9 @@ def measure() -> Iterator[str]:
         yield report("A change of reducers", page, upwards, 1500)
         page = _with_novel(browser, app.url)
         yield report("A change of reducers on a novel", page, upwards, 1500)
+        page = _with_novel(browser, app.url)
+        jumps = [{"typed": str(reducers)} for reducers in range(13, 31, 2)]
+        yield report("The same, with a number typed in", page, jumps, 1500)
         yield _frame_rate(browser)
 
 
