@@ -1,9 +1,9 @@
 """What the recorded cases do not cover: the job format, the other settings, and failures."""
 
 import pytest
+from lineage import Lineage
 from support import WORDS, answer, lines, trace
 
-from mrviz.engine.lineage import Lineage
 from mrviz.engine.what_if import busiest_loads
 from mrviz.engine.writables import as_text
 from mrviz.limits import APP, Refusal

@@ -4,10 +4,10 @@ from urllib.parse import urlsplit
 
 from hypothesis import given
 from hypothesis import strategies as st
+from lineage import Lineage
 from support import answer, lines, scenario, trace
 
 from mrviz import options
-from mrviz.engine.lineage import Lineage
 from mrviz.engine.pipeline import run
 from mrviz.engine.scenario import Settings
 from mrviz.views.answers import same_answer

@@ -43,7 +43,10 @@ export function shareWidth(scene, contents, sizes, width, across, squat) {
     const extra = scene.note && name !== "s" ? MORE : 0;
     const chip = largest(clusters.flatMap((cluster) => cluster.chips.map(sizes.chip))) + extra;
     const row = largest(clusters.map((cluster) => clusterWidth(cluster, sizes)));
-    const least = Math.max(floor, Math.min(chip, scene.note && name === "s" ? 150 : WIDEST_CHIP[name]) + edges(name));
+    // A split's title names its file, and in a join that matters as much as its lines.
+    const named = name === "s" && !squat(name) ? largest(scene.maps.map((lane) => sizes.label(lane.split))) : 0;
+    const widest = scene.note && name === "s" ? 150 : WIDEST_CHIP[name];
+    const least = Math.max(floor, Math.min(Math.max(chip, Math.min(named, 150)), widest) + edges(name));
     const wanted = Math.max(least, Math.min(row, WIDEST_ROW[name]) + edges(name));
     return { floor, least, wanted, most: "mpr".includes(name) && row > 900 ? 900 : wanted };
   });

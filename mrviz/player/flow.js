@@ -30,9 +30,13 @@ export function flow(clusters, sizes, width, loose, rows = Infinity) {
     items.push({ ...item, x, row });
     x += item.w + CHIP_GAP;
   };
+  // One missing label would make its chips look like the cluster's before, so show all or none.
+  const labelsFit = clusters.every(
+    ({ chips, label }) => !label || !chips.length || clusterWidth({ chips: [chips[0]], label }, sizes) <= width,
+  );
   clusters.forEach(({ chips, label }, cluster) => {
     if (!chips.length) return;
-    const labelled = label && sizes.label(label) + CHIP_GAP + sizes.chip(chips[0]) <= width;
+    const labelled = label && labelsFit;
     const whole = clusterWidth({ chips, label: labelled ? label : "" }, sizes);
     if (x > 0 && (loose || (x + CLUSTER_GAP + whole > width && whole <= width))) {
       [x, row] = [0, row + 1];

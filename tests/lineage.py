@@ -1,4 +1,4 @@
-"""Follow a pair back to the lines that it came from, or on to the output."""
+"""Follows a pair back to its lines, or on to the output, to test that a trace holds enough."""
 
 from collections.abc import Iterable
 from functools import cached_property

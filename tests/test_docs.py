@@ -1,0 +1,47 @@
+"""The docs' links and examples work."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+import mrviz
+from mrviz import catalog, links, options
+from mrviz.inputs.upload import TABLE_OPTIONS
+from mrviz.teach.course import built_in_lessons
+
+PAGES = [catalog.HOME / "README.md", *sorted((catalog.HOME / "docs").glob("*.md"))]
+
+
+def text(name):
+    return (catalog.HOME / "docs" / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_between_pages_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text("utf-8")):
+        path, _, anchor = target.partition("#")
+        assert (page.parent / path).exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", (page.parent / path).read_text("utf-8"), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_lectures_links_open():
+    urls = [urlsplit(url) for url in re.findall(r"\((http://[^)]+)\)", text("teaching.md"))]
+    asked = [(url.path, dict(parse_qsl(url.query))) for url in urls]
+    lessons = {params["lesson"] for _, params in asked if "lesson" in params}
+    assert lessons and lessons <= {lesson.name for lesson in built_in_lessons()}
+    assert [links.from_params(params)[1] for path, params in asked if path == "/"] == [[]]
+
+
+def test_every_flag_is_described():
+    flags = set(re.findall(r"`--([a-z-]+)", text("command-line.md") + text("input.md")))
+    assert flags >= {*options.NAMES, *TABLE_OPTIONS}
+
+
+def test_the_example_job_runs(tmp_path):
+    (tmp_path / "job.py").write_text(re.search(r"```python\n(.*?)```", text("jobs.md"), re.S)[1])
+    (tmp_path / "in.txt").write_text("b a b")
+    result = mrviz.run(tmp_path / "job.py", tmp_path / "in.txt")
+    assert result.outputs == {"part-r-00000": "a\t1\nb\t2\n"}

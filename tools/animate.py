@@ -1,0 +1,58 @@
+"""Record the README's animation from the real app: python tools/animate.py"""
+
+import io
+
+from driving import launch, serve
+from PIL import Image
+from playwright.sync_api import Page
+
+from mrviz import catalog
+
+FRAME_MS = 80
+READING_MS = 1500
+Frame = tuple[Image.Image, int]  # and how long it shows
+
+
+def _shot(page: Page) -> Image.Image:
+    return Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+
+
+def _until_still(page: Page) -> list[Frame]:
+    """The page's clock moves only between shots, so a slow machine drops no frame."""
+    frames: list[Frame] = []
+    while not frames or page.locator(".player[data-moving=true]").count():
+        page.clock.run_for(FRAME_MS)
+        frames.append((_shot(page), FRAME_MS))
+    return [*frames[:-1], (frames[-1][0], READING_MS)]
+
+
+def _record(page: Page, url: str) -> list[Frame]:
+    page.clock.install(time=0)
+    page.goto(f"{url}/?step=split")
+    page.wait_for_selector(".chip")
+    page.wait_for_timeout(3000)
+    page.clock.pause_at(3600)
+    frames = _until_still(page)
+    while not page.locator(".player[data-step=output]").count():
+        page.keyboard.press("PageDown")
+        frames += _until_still(page)
+    page.get_by_test_id("stNumberInputStepUp").last.dispatch_event("click")
+    page.clock.run_for(FRAME_MS)
+    frames += _until_still(page)
+    # Start on the finished figure, for readers that show only the first frame.
+    return [frames[-1], *frames[:-1]]
+
+
+def main() -> None:
+    with launch() as browser, serve(catalog.HOME / "app.py") as app:
+        frames = _record(browser.new_page(viewport={"width": 1366, "height": 768}), app.url)
+    colours = frames[0][0].quantize(128, Image.Quantize.FASTOCTREE)
+    first, *rest = (
+        image.quantize(palette=colours, dither=Image.Dither.NONE) for image, _ in frames
+    )
+    target = catalog.HOME / "docs" / "figure.gif"
+    first.save(target, save_all=True, append_images=rest, duration=[ms for _, ms in frames], loop=0)
+
+
+if __name__ == "__main__":
+    main()
