@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from mrviz import catalog, options
+from mrviz.arguments import parse
 from mrviz.engine import pipeline
 from mrviz.engine.scenario import Scenario, Settings
 from mrviz.engine.trace import Trace
@@ -26,9 +27,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    args = _parse(arguments)
+    args = parse(arguments)
+    commands = {"serve": _serve, "jobs": _jobs, "run": _run, "check": _check, "export": _export}
     try:
-        return int(args.command(args))
+        return commands[args.command](args)
     except Refusal as refusal:
         print(f"mrviz: {refusal}", file=sys.stderr)
         return 2
@@ -40,68 +42,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-
-
-def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
-    parser = _parser()
-    # argparse takes no file after a flag, but people type them there.
-    args, extra = parser.parse_known_args(arguments)
-    if extra and ("files" not in args or any(word.startswith("-") for word in extra)):
-        parser.error(f"unrecognized arguments: {' '.join(extra)}")
-    if extra:
-        args.files += extra
-    return args
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="mrviz", description="See a MapReduce job run. With no command, open the app."
-    )
-    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
-    parser.add_argument("--port", type=int)
-    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
-    parser.set_defaults(command=_serve)
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    commands.add_parser("jobs", help="list the built-in jobs").set_defaults(command=_jobs)
-
-    run = commands.add_parser("run", help="run a job and print its output")
-    _add_job(run)
-    _add_settings(run)
-    run.add_argument("--output", type=Path, metavar="DIR", help="write part files into DIR")
-    run.add_argument("--json", action="store_true", help="print outputs and counters as JSON")
-    run.add_argument("--engine", choices=["built-in", "spark"], default="built-in")
-    run.add_argument("--master", metavar="URL", help="Spark's master; local[*] if not given")
-    run.set_defaults(command=_run)
-
-    check = commands.add_parser("check", help="look for what would break on a cluster")
-    _add_job(check)
-    _add_settings(check)
-    check.set_defaults(command=_check)
-
-    export = commands.add_parser("export", help="write the moving figure as one HTML file")
-    _add_job(export)
-    _add_settings(export)
-    export.add_argument("--output", type=Path, metavar="PAGE.html", required=True)
-    export.set_defaults(command=_export)
-    return parser
-
-
-def _add_job(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("job", metavar="JOB", help="a built-in job's name, or a job file")
-    parser.add_argument("files", metavar="FILE", nargs="*", help="files or folders to read")
-    parser.add_argument("--sample", metavar="NAME", help="which of a built-in job's samples")
-    group = parser.add_argument_group("tables")
-    for name, about in TABLE_OPTIONS.items():
-        group.add_argument(f"--{name}", dest=name, metavar="NAME", help=about)
-
-
-def _add_settings(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("settings")
-    for option in options.OPTIONS:
-        flag = f"--{option.name}"
-        group.add_argument(flag, dest=option.name, metavar=option.form, help=option.about)
-    group.add_argument("--splits", metavar="file", help="one split for each file")
 
 
 def _given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, str]:
@@ -179,10 +119,8 @@ def _run_on_spark(args: argparse.Namespace) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as scratch:
         if args.files:
             settings = options.apply(Settings(), _given(args, options.NAMES))
-            scenario, chosen = (
-                Scenario(load_job(args.job), (), settings),
-                _given(args, TABLE_OPTIONS),
-            )
+            scenario = Scenario(load_job(args.job), (), settings)
+            chosen = _given(args, TABLE_OPTIONS)
             paths, notes = files.readable(scenario.job, args.files, chosen, Path(scratch))
             sys.stderr.writelines(f"{note}\n" for note in notes)
         else:

@@ -8,7 +8,7 @@ const CHIP_PAD = 5;
 
 /**
  * @typedef {{text: string, role: "key" | "value" | "times", x: number, w: number}} Part
- * @typedef {{parts: Part[], w: number, clipped: boolean}} Shape
+ * @typedef {{parts: Part[], w: number}} Shape
  */
 
 export class Ruler {
@@ -60,7 +60,7 @@ export class Ruler {
       part.w = this.width(part.text, CHIP_TEXT) + 2 * CHIP_PAD;
       x += part.w;
     }
-    return { parts, w: x, clipped: most < Infinity };
+    return { parts, w: x };
   }
 }
 

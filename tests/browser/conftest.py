@@ -1,8 +1,10 @@
 """A real Chromium, and the real app on a loopback port."""
 
+from contextlib import suppress
+
 import pytest
 from driving import chromium, launch, serve
-from playwright.sync_api import expect
+from playwright.sync_api import TimeoutError, expect
 
 from mrviz import catalog
 
@@ -46,3 +48,16 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def choose():
+    """Picks from a Streamlit select box. A scroll or a rerun closes its list, so try again."""
+
+    def pick(box, option):
+        for last in (False, False, False, True):
+            box.click()
+            with suppress(() if last else TimeoutError):
+                return box.page.get_by_role("option", name=option, exact=True).click(timeout=5000)
+
+    return pick

@@ -33,11 +33,10 @@ def test_a_lesson_hides_the_answer_plays_it_and_is_remembered(app, new_page):
     expect(page.locator(".st-key-open-4-tasks-and-calls")).to_contain_text("Open")
 
 
-def test_a_pinned_run_travels_in_the_link(app, new_page):
+def test_a_pinned_run_travels_in_the_link(app, new_page, choose):
     page = new_page(f"{app}/?job=mean-rainfall")
     press(page, "Pin")
-    page.locator(".st-key-combiner input").click()
-    page.get_by_role("option", name="The reducer").click()
+    choose(page.locator(".st-key-combiner input"), "The reducer")
     expect(page).to_have_url(re.compile("combiner=reducer.*pin="))
     again = new_page(page.url)
     expect(again.locator(".changed")).to_have_count(4)

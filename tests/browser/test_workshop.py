@@ -74,14 +74,13 @@ def test_edited_input_travels_in_the_link_and_stays_text(app, new_page):
     assert again.locator("img[src=x]").count() == 0
 
 
-def test_an_unclear_table_asks_for_its_column(app, new_page):
+def test_an_unclear_table_asks_for_its_column(app, new_page, choose):
     page = new_page(f"{app}/edit?job=max-rainfall")
     page.get_by_role("tab", name="Input").click()
     table = {"name": "t.csv", "mimeType": "text/csv", "buffer": b"Date;A;B\n1.6.;1;2,5\n2.6.;3;\n"}
     page.locator("[data-testid=stFileUploader] input").set_input_files(table)
     expect(page.locator(".mv-bad").first).to_contain_text("from: Date, A, B")
-    page.get_by_label("Rainfall column").click()
-    page.get_by_role("option", name="B", exact=True).click()
+    choose(page.get_by_label("Rainfall column"), "B")
     expect(results(page)).to_have_text(["1.6.2.5"])
     expect(page.get_by_text("the reading is missing")).to_be_attached()
 
