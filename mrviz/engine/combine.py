@@ -97,8 +97,8 @@ def _check_types(tasks: Tasks, stage: str, task: str, made: Calls) -> None:
         if wrong is not None:
             item = column[made.outputs[wrong]]
             message = (
-                f"The combiner wrote the {part} {short(item)}, which is "
-                f"{type_name(writables.infer([item]))}. The mapper's {part}s are "
+                f"The combiner wrote the {part} {short(item)}, whose type is "
+                f"{type_name(writables.infer([item]))}. The mapper's {part} type is "
                 f"{type_name(kind)}, and a combiner must write the same types."
             )
             tasks.refuse(stage, task, trace.combiner or "", made, made.outputs[wrong], message)

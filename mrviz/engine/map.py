@@ -40,8 +40,10 @@ def settle_type(tasks: Tasks, part: str, column: list[Any]) -> Type:
         why = "Use text, a number of up to 64 bits, or a flat tuple of them."
     else:
         before = type_name(declared or writables.infer(column[:pair]))
-        why = f"The job's {part}s are {before}, and all must be of one type."
-    message = f"The mapper wrote the {part} {short(column[pair])}, which is {type_name(wrote)}."
+        why = f"The job's {part} type is {before}, and all must be of one type."
+    message = (
+        f"The mapper wrote the {part} {short(column[pair])}, whose type is {type_name(wrote)}."
+    )
     raise refused(tasks, pair, f"{message} {why}")
 
 

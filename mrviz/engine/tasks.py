@@ -104,7 +104,7 @@ def first_misfit(column: Sequence[Any], wanted: Type | None) -> int | None:
 
 
 def type_name(kind: Type | None) -> str:
-    return as_text(kind) if kind else "no type that Hadoop can send"
+    return as_text(kind) if kind else "not one that Hadoop can send"
 
 
 def short(item: Any, length: int = 60) -> str:

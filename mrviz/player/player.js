@@ -22,7 +22,7 @@ const HINT = "Point at any pair or line to see its path.";
  * @property {string[]} order  every step name that a scene can have
  * @property {Place} [place]  where to go; without it the player keeps its step
  * @property {string} [play]  the step to play on to
- * @property {string} [welcome]  said after the last caption, until the first step is taken
+ * @property {string} [welcome]  said before the last caption, until the first step is taken
  * @property {{least?: number, most?: number, combiner?: boolean}} [settings]
  */
 
@@ -192,11 +192,11 @@ export class Player {
     else if (call) figure.light(new Set(this.litByCall(step, call)));
     else figure.light(null);
     const failed = Boolean(scene.failed) && step === scene.steps.at(-1) && !call && !traced;
-    const welcome = step.name === "output" && this.welcome ? ` ${this.welcome}` : "";
-    this.controls.say(traced?.words ?? (call ?? step).caption + welcome, failed, traced?.assign);
+    const welcome = step.name === "output" && this.welcome ? `${this.welcome} ` : "";
+    this.controls.say(traced?.words ?? welcome + (call ?? step).caption, failed, traced?.assign);
     const notes = [
       scene.note,
-      figure.frame.behind.size ? "Numbers count what has no room." : "",
+      figure.frame.behind.size ? "+5 means 5 more are not drawn." : "",
       figure.layout.cells.size < everyCell(scene) ? "Empty partitions are left out." : "",
     ];
     this.controls.note.textContent = notes.join(" ").trim() || HINT;

@@ -15,54 +15,54 @@ from mrviz.views.words import clip, describe_failure, listed, plural
 _KINDS = {
     "rerun": (
         "",
-        "The job leans on running only once, but Hadoop reruns tasks and expects the same output.",
+        "The job relies on running only once, but Hadoop reruns tasks and expects the same output.",
         "Use no random numbers and no clock, or derive them from the input.",
     ),
     "order": (
         "ties",
-        "The job leans on the order of a key's values, but Hadoop promises no order.",
+        "The job relies on the order of a key's values, but Hadoop promises no order.",
         "Sort the values in the reducer, or put them in a composite key and add a group_key.",
     ),
     "mapper-state": (
         "split_lines",
-        "The job leans on one mapper seeing all the lines, but Hadoop may cut between any two.",
+        "The job relies on one mapper seeing all the lines, but Hadoop may cut between any two.",
         "Keep nothing from one mapper call to the next, and let the reducer bring things together.",
     ),
     "reducer-state": (
         "reducers",
-        "The job leans on one reducer seeing every key, but each sees only its own partition.",
+        "The job relies on one reducer seeing every key, but each sees only its own partition.",
         "Keep nothing from one reducer call to the next, or give pairs that must meet one key.",
     ),
     "scattered-group": (
         "reducers",
-        "The job leans on a group's pairs meeting in one reducer, but the partitioner parts them.",
+        "The job relies on a group's pairs meeting in one reducer, but the partitioner parts them.",
         "Write a partitioner that looks only at what group_key looks at.",
     ),
     "scattered-key": (
         "reducers",
-        "The job leans on equal keys meeting in one reducer, but its partitioner parts them.",
+        "The job relies on equal keys meeting in one reducer, but its partitioner parts them.",
         "Make the partitioner depend only on the key and the number of reducers.",
     ),
     "partition-range": (
         "reducers",
-        "The job leans on its partitioner giving 0 to reducers - 1 for every key and every count.",
+        "The job relies on its partitioner giving 0 to reducers - 1 for every key and every count.",
         "Return (hash & 0x7FFFFFFF) % reducers: Java's Math.abs can stay negative.",
     ),
     "combiner": (
         "combiner",
-        "The job leans on how often its combiner runs, but Hadoop may run it never, once or many "
+        "The job relies on how often its combiner runs, but Hadoop may run it never, once or many "
         "times, on any share of the values.",
         "Make the combiner write partial results that can be combined again, such as a sum, a "
         "maximum or a (sum, count).",
     ),
     "combiner-types": (
         "combiner",
-        "The job leans on its combiner's output being final, but that goes back into the shuffle.",
+        "The job relies on its combiner's output being final, but that goes back into the shuffle.",
         "Make the combiner write the same types as the mapper, and finish the work in the reducer.",
     ),
     "moving-key": (
         "combiner",
-        "The job leans on the key staying still during a call, but each value has its own key.",
+        "The job relies on the key staying still during a call, but each value has its own key.",
         "In the combiner, write context.key and not the group's first key.",
     ),
 }
@@ -83,6 +83,20 @@ class Fault:
         given = options.differences(Settings(), self.other.scenario.settings)
         given["combiner"] = self.other.scenario.settings.combiner
         return " ".join(f"--{name} {text}" for name, text in given.items())
+
+    @property
+    def in_words(self) -> str:
+        settings = self.other.scenario.settings
+        combiners = {"job": "the combiner", "reducer": "the reducer as combiner", "none": ""}
+        ties = {"arrival": "", "reversed": "equal keys reversed", "shuffled": "equal keys mixed"}
+        parts = [
+            f"{plural(settings.split_lines, 'line')} a split" if settings.split_lines else "",
+            f"{plural(settings.spill_every, 'pair')} a spill" if settings.spill_every else "",
+            f"{settings.reducers} reducers" if settings.reducers > 1 else "",
+            combiners[settings.combiner],
+            ties[settings.ties],
+        ]
+        return listed(list(filter(None, parts)), 5) or "the same settings again"
 
     def answers(self) -> tuple[list[str], list[str], list[str]]:
         """Both answers, and the lines that are in only one of them."""

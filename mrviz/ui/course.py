@@ -37,7 +37,10 @@ def page() -> None:
             st.button(label, type="primary", on_click=lesson_page.open_lesson, args=(waiting[0],))
             say("In each lesson you predict what a tiny job will do, watch it, and then change it.")
         else:
-            notice("You have finished the course. Practice and Exercises are next.", "good")
+            notice("You have finished the course. Now test yourself, or write a job.", "good")
+        if course and lesson_page.is_finished(course[-1]):
+            st.link_button("Practice questions", "./practice")
+            st.link_button("Exercises", "./exercises")
     if own:
         st.html(markup.heading("Your teacher's lessons"))
         _cards(own)
@@ -57,6 +60,7 @@ def _cards(lessons: list[Lesson]) -> None:
                 label,
                 key=f"open-{n}-{lesson.name}",
                 icon=":material/check:" if label == "Done" else None,
+                type="tertiary" if label == "Done" else "secondary",
                 on_click=lesson_page.open_lesson,
                 args=(lesson,),
             )

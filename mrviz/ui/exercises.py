@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from mrviz.limits import Refusal
 from mrviz.teach.exercise import Exercise, Mark, exercises, mark
 from mrviz.ui import editor, figure, findings, progress, runs, state
 from mrviz.ui.frame import notice, say, spinner
-from mrviz.ui.state import bound
+from mrviz.ui.state import bound, segments
 from mrviz.views import markup
 from mrviz.views.answers import changed_lines, output_lines
 from mrviz.views.words import describe_failure
@@ -22,22 +23,17 @@ def page() -> None:
         name: f"{n}. {one.title}{' (done)' * (f'exercise/{name}' in progress.finished())}"
         for n, (name, one) in enumerate(known.items(), 1)
     }
-    st.segmented_control(
-        "Exercise",
-        titles,
-        format_func=titles.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **bound(
-            "exercise", exercise.name, lambda name: st.query_params.from_dict({"exercise": name})
-        ),
-    )
+    segments("Exercise", titles, bound("exercise", exercise.name, _open))
     say(exercise.task, "mv-lead")
     try:
         _work_on(exercise)
     except Refusal as refusal:
         notice(str(refusal), "bad")
     progress.keep()
+
+
+def _open(name: str) -> None:
+    st.query_params.from_dict({"exercise": name})
 
 
 def _work_on(exercise: Exercise) -> None:
@@ -76,6 +72,9 @@ def _outcome(exercise: Exercise, marked: Mark | None, run: runs.Run | None) -> N
     block = partial(markup.lines_block, most=8)
     if marked:
         notice(marked.verdict, "good" if marked.passed else "bad")
+        following = dict(pairwise(exercises())).get(exercise.name)
+        if marked.passed and following:
+            st.button("Next exercise", type="primary", on_click=_open, args=(following,))
         if marked.report:
             findings.show(marked.report, marked.view)
             return
@@ -87,7 +86,9 @@ def _outcome(exercise: Exercise, marked: Mark | None, run: runs.Run | None) -> N
     missing, extra = changed_lines(wanted, got)
     st.html(markup.heading("", "Input") + block(text.splitlines()))
     expected, yours = st.columns(2)
-    expected.html(markup.heading("", "The right answer, in any order") + block(wanted, missing))
+    expected.html(
+        markup.heading("", "The right keys and values, in any order") + block(wanted, missing)
+    )
     if run:
         yours.html(markup.heading("", "Your job wrote") + block(got, extra))
         if run.trace.printed:

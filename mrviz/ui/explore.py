@@ -10,7 +10,7 @@ from mrviz.limits import LINK_CHARACTERS, Refusal
 from mrviz.ui import figure, runs, settings, side_by_side, stages, state
 from mrviz.ui.frame import go_to_page, notice, spinner
 from mrviz.ui.runs import Run
-from mrviz.ui.state import Desk, bound
+from mrviz.ui.state import Desk, bound, select
 from mrviz.views.export import export_page
 from mrviz.views.words import listed
 
@@ -79,24 +79,20 @@ def _job(desk: Desk) -> None:
     view, jobs = desk.view, catalog.built_ins()
     titles = {name: entry.title for name, entry in jobs.items()}
     if view.code is not None:
+        desk.own_job = view
+    if desk.own_job:
         titles[_OWN] = "Your job"
 
     def choose(job: str) -> None:
-        now, fresh = desk.view, links.start(desk.view.job if job == _OWN else job)
+        now = desk.view
+        fresh = (desk.own_job or now) if job == _OWN else links.start(job)
         if now.uploads:  # keep the user's input, and the splits that suit it
             splits = {name: getattr(now.settings, name) for name in ("split_size", "split_lines")}
             fresh = replace(fresh, uploads=now.uploads, settings=replace(fresh.settings, **splits))
-        desk.change(replace(fresh, step=now.step, pinned=now.pinned))
+        desk.change(replace(fresh, step=now.step, call=None, pinned=now.pinned))
 
-    st.selectbox(
-        "Job",
-        titles,
-        format_func=titles.__getitem__,
-        help=catalog.about(jobs[view.job].job),
-        width=184,
-        filter_mode=None,
-        **bound("job", view.job if view.code is None else _OWN, choose),
-    )
+    link = bound("job", view.job if view.code is None else _OWN, choose)
+    select("Job", titles, link, help=catalog.about(jobs[view.job].job), width=184)
 
 
 def _input(desk: Desk) -> None:
@@ -117,14 +113,8 @@ def _input(desk: Desk) -> None:
         st.session_state["workshop-tab"] = "Input"
         st.session_state["workshop-wanted"] = desk.page == "explore"
 
-    st.selectbox(
-        "Input",
-        titles,
-        format_func=titles.__getitem__,
-        width=160,
-        filter_mode=None,
-        **bound(f"sample-{view.job}", _OWN if view.uploads else view.sample, choose),
-    )
+    link = bound(f"sample-{view.job}", _OWN if view.uploads else view.sample, choose)
+    select("Input", titles, link, width=160)
 
 
 def _export(desk: Desk) -> None:

@@ -29,14 +29,13 @@ def view_of(trace: Trace, view: View) -> View:
 
 def _fault(fault: Fault, view: View) -> None:
     plain, other, changed = fault.answers()
-    parts = [markup.tag("p", fault.promise, "mv-title"), markup.tag("p", fault.fix, "mv-text")]
-    for split in fault.plain.splits:
-        title = markup.heading("", f"The smallest input found, {split.file}")
-        parts.append(title + markup.lines_block(split.lines, most=10))
-    sides = ("With one reducer and no combiner", plain), (f"With {fault.how}", other)
-    for title, lines in sides:
-        parts.append(markup.heading("", title) + markup.lines_block(lines, changed, most=10))
+    st.html(markup.tag("p", fault.promise, "mv-title") + markup.tag("p", fault.fix, "mv-text"))
     # A link, not a button: it opens a new tab, so the user's own input stays where it is.
     target = replace(view_of(fault.other, view), pinned=view_of(fault.plain, view))
-    st.html("".join(parts))
     st.link_button("Open this run in the figure", f"./?{links.query(target)}")
+    sides = ("With one reducer and no combiner", plain), (f"With {fault.in_words}", other)
+    for column, (title, lines) in zip(st.columns(2, vertical_alignment="bottom"), sides):
+        column.html(markup.heading("", title) + markup.lines_block(lines, changed, most=10))
+    for split in fault.plain.splits:
+        title = markup.heading("", f"The smallest input found, {split.file}")
+        st.html(title + markup.lines_block(split.lines, most=10))

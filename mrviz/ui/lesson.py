@@ -11,9 +11,11 @@ from mrviz.teach.lesson import START, Lesson, Part, with_job_of
 from mrviz.ui import figure, progress, runs, settings, side_by_side
 from mrviz.ui.frame import as_label, notice, say
 from mrviz.ui.runs import Run
-from mrviz.ui.state import Desk, bound
+from mrviz.ui.state import Desk, bound, select
 from mrviz.views import markup
 from mrviz.views.code import Snippet
+
+_MOST_CHANGED_LINES = 3  # more than this is read in the whole job, below the figure
 
 
 @dataclass
@@ -59,6 +61,11 @@ def show(lesson: Lesson, number: int, following: Lesson | None) -> None:
         elif _try(sitting, run):
             progress.finished().add(f"{lesson.name}/{index}")
             _onwards(lesson, index, following)
+        if sitting.trying:
+            say("Below the figure: this run beside the first one, and the job's code.", "mv-note")
+            with st.expander("Read it again"):
+                say(sitting.part.intro)
+                say(sitting.part.explain)
         with st.container(horizontal=True):
             st.button("All lessons", type="tertiary", on_click=open_lesson, args=(None,))
             if sitting.trying:
@@ -84,12 +91,13 @@ def _sitting(part: Part) -> Sitting:
 
 def _picture(sitting: Sitting, run: Run | None) -> None:
     part = sitting.part
-    if run and sitting.choice is None and part.stop == START:
-        cut = markup.cut_bytes(run.trace, readers=False)
+    answered, shows_bytes = sitting.choice is not None, part.stop == START
+    if run and shows_bytes:
+        cut = markup.cut_bytes(run.trace, readers=answered)
         st.html(markup.heading(cut.title, cut.note) + cut.html)
-    elif run:
-        stop = part.stop if sitting.choice is None else None
-        figure.show(sitting.desk, run, "lesson-figure", reserved=66, stop=stop)
+    if run and (answered or not shows_bytes):
+        stop, reserved = None if answered else part.stop, 290 if shows_bytes else 66
+        figure.show(sitting.desk, run, "lesson-figure", reserved, stop)
 
 
 def _predict(sitting: Sitting) -> None:
@@ -155,8 +163,12 @@ def _version(part: Part, desk: Desk) -> None:
         desk.change(with_job_of(desk.view, part.versions[title]))
 
     now = next(t for t, version in part.versions.items() if version.program == desk.view.program)
-    link = bound("version", now, choose)
-    st.selectbox("Version of the job", part.versions, width=240, filter_mode=None, **link)
+    titles = {title: title for title in part.versions}
+    select("Version of the job", titles, bound("version", now, choose), width=240)
+    sources = {title: view.program.source.split("\n") for title, view in part.versions.items()}
+    own = [line for line in sources[now] if not all(line in other for other in sources.values())]
+    if 0 < len(own) <= _MOST_CHANGED_LINES:
+        st.html(markup.lines_block([line.strip() for line in own]))
 
 
 def _onwards(lesson: Lesson, index: int, following: Lesson | None) -> None:

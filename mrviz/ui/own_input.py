@@ -15,7 +15,7 @@ from mrviz.inputs.upload import Prepared, Unclear, Upload
 from mrviz.limits import Refusal
 from mrviz.links import View
 from mrviz.ui.frame import notice, say
-from mrviz.ui.state import Desk, bound
+from mrviz.ui.state import Desk, bound, select
 from mrviz.views import markup
 from mrviz.views.figure.folding import MOST_LANES
 from mrviz.views.words import plural
@@ -95,7 +95,7 @@ def _choices(desk: Desk, choices: Mapping[str, Sequence[str]], chosen: Mapping[s
         for option, names in choices.items():
             label = "Decimal sign" if option == "decimal" else option.replace("-", " ").capitalize()
             link = bound(option, chosen.get(option), partial(choose, option))
-            st.selectbox(label.replace("Url", "URL"), names, None, width=160, **link)
+            select(label.replace("Url", "URL"), {name: name for name in names}, link, width=160)
 
 
 def _account(item: Prepared) -> None:

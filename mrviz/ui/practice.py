@@ -37,6 +37,7 @@ def page() -> None:
         sheets = ("Sheet to print", partial(practice.sheet, seed)), ("Answer key", key)
         for (label, make), name in zip(sheets, ("sheet.html", "answers.html")):
             st.download_button(label, make, name, "text/html", on_click="ignore")
+        say("Exam-style questions on the whole course, for pencil and paper.", "mv-note")
 
     asked = practice.question(seed, number)
     answers = st.session_state.setdefault("answers", {})
@@ -70,8 +71,10 @@ def _ask(asked: Question, name: str, answered: partial[None]) -> None:
                 answered(answer)
 
         with st.container(horizontal=True):
-            st.form_submit_button("Mark it", type="primary", on_click=submit)
+            empty = st.form_submit_button("Mark it", type="primary", on_click=submit)
             st.form_submit_button("Show the answer", on_click=answered, args=("",))
+        if empty:  # a marked answer never gets back to this form
+            notice("Give an answer first.")
 
 
 def _mark(asked: Question, answer: str) -> None:

@@ -1,6 +1,6 @@
 """A widget for each setting."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -8,7 +8,7 @@ import streamlit as st
 
 from mrviz import options
 from mrviz.limits import MAX_REDUCERS, Refusal
-from mrviz.ui.state import Desk, bound
+from mrviz.ui.state import Desk, bound, select
 
 _LARGEST = 10**15  # a browser's numbers are exact up to about here
 _CHOICES = {
@@ -20,17 +20,18 @@ _CHOICES = {
         "manual": "By hand",
     },
     "combiner": {"job": "The job's", "reducer": "The reducer", "none": "None"},
-    "ties": {"arrival": "As they arrive", "reversed": "Reversed", "shuffled": "Shuffled"},
+    "ties": {"arrival": "As they arrive", "reversed": "Reversed", "shuffled": "At random"},
 }
 _SPLITS = {"file": "One per file", "split-lines": "By lines", "split-size": "By bytes"}
 _HELP = {
     "splits": "A split is the piece of input that one map task reads.",
     "reducers": "Each reducer gets one partition of the keys and writes one part file.",
-    "partitioner": "It picks each key's reducer. A job that has none gets Hadoop's hash.",
+    "partitioner": "It picks each key's reducer. A job that has none gets Hadoop's hash. Murmur3 "
+    "is another hash, which mixes keys better. Key ranges gives each reducer a run of neighbours.",
     "combiner": "It shrinks a map task's output before that is sent to the reducers.",
     "spill-every": "A map task sorts its pairs and writes them to disk when it holds this many.",
     "ties": "Hadoop promises no order among pairs with equal keys.",
-    "seed": "Each seed gives another shuffled order.",
+    "seed": "Each seed gives another random order.",
     "grouping": "Off: a group is the pairs with the same whole key.",
     "combiner-grouping": "Off: the combiner's groups are the pairs with the same whole key.",
     "secondary-sort": "Off: the sort looks only at what the grouping looks at.",
@@ -48,17 +49,10 @@ def _setter(desk: Desk, name: str) -> Callable[[object], None]:
 
 
 def _choice(name: str, label: str, width: int, desk: Desk) -> None:
-    titles: Mapping[str, str] = _CHOICES[name]
-    link = bound(name, _value(desk, name), _setter(desk, name))
-    st.selectbox(
-        label,
-        titles,
-        format_func=titles.__getitem__,
-        help=_HELP[name],
-        width=width,
-        filter_mode=None,
-        **link,
-    )
+    value, titles = _value(desk, name), dict(_CHOICES[name])
+    if desk.page == "course" and value != "manual":
+        titles.pop("manual", None)  # it needs keys to be assigned, and would be a dead end
+    select(label, titles, bound(name, value, _setter(desk, name)), help=_HELP[name], width=width)
 
 
 def _switch(name: str, label: str, desk: Desk) -> None:
@@ -95,16 +89,7 @@ def _splits(desk: Desk) -> None:
         amount = len(data) if new == "split-size" else len(data.splitlines())
         desk.apply({"splits": "file"} if new == "file" else {new: max(1, -(-amount // 3))})
 
-    link = bound("splits", way, choose)
-    st.selectbox(
-        "Splits",
-        _SPLITS,
-        format_func=_SPLITS.__getitem__,
-        help=_HELP["splits"],
-        width=122,
-        filter_mode=None,
-        **link,
-    )
+    select("Splits", _SPLITS, bound("splits", way, choose), help=_HELP["splits"], width=122)
     if size or lines:
         link = bound("split-amount", _capped(size or lines), _setter(desk, way))
         st.number_input("Bytes each" if size else "Lines each", 1, _LARGEST, width=124, **link)

@@ -11,7 +11,7 @@ import streamlit as st
 from mrviz.engine.trace import Trace
 from mrviz.ui.frame import say, spinner
 from mrviz.ui.runs import Run
-from mrviz.ui.state import Desk, bound
+from mrviz.ui.state import Desk, bound, segments
 from mrviz.views import markup
 from mrviz.views.charts import Chart
 from mrviz.views.stages import STAGES
@@ -42,14 +42,7 @@ def show(desk: Desk, run: Run) -> None:
         desk.go(replace(desk.view, step=step, call=None, stage=own))
 
     with st.container(horizontal=True, horizontal_alignment="distribute", key="stage-bar"):
-        st.segmented_control(
-            "Stage",
-            STAGES,
-            format_func=STAGES.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **bound("stage", stage, choose),
-        )
+        segments("Stage", STAGES, bound("stage", stage, choose))
         st.text_input(
             "Find a key",
             placeholder="Find a key and trace it",

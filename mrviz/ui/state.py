@@ -24,6 +24,7 @@ class Desk:
     page: str = ""
     approved: set[int] = field(default_factory=set)  # hashes of code that the user has run
     last_reducers: int = -2  # at the last rerun
+    own_job: View | None = None  # the user's job, while a built-in one is open
     set_aside: View | None = None  # the user's input, while a sample is open
 
     @property
@@ -78,7 +79,31 @@ def desk(name: str) -> Desk:
 
 
 def bound(key: str, value: object, changed: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report the user's changes."""
-    if key not in st.session_state or st.session_state[key] != value:
+    """The arguments that make a widget show `value` and report the user's changes.
+
+    The value is also the widget's default. A browser that skips the rerun in which a widget first
+    appears is not told the session's value again.
+    """
+    if key in st.session_state and st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+    return {"key": key, "value": value, "on_change": lambda: changed(st.session_state[key])}
+
+
+def select(label: str, titles: Mapping[str, str], link: dict[str, Any], **look: Any) -> None:
+    """A select box for a `bound` value. It shows each option's title."""
+    value = link.pop("value")
+    index = list(titles).index(value) if value in titles else None
+    st.selectbox(label, titles, index, titles.__getitem__, filter_mode=None, **link, **look)
+
+
+def segments(label: str, titles: Mapping[str, str], link: dict[str, Any]) -> None:
+    """The same, as a row of buttons."""
+    st.segmented_control(
+        label,
+        titles,
+        default=link.pop("value"),
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **link,
+    )

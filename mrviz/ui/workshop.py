@@ -65,11 +65,7 @@ def _result(desk: Desk, run: Run | None) -> None:
 
 
 def _check(desk: Desk, run: Run | None) -> None:
-    say(
-        "The check runs the job in many ways that Hadoop is free to choose, and sees if the "
-        "answer changes.",
-        "mv-note",
-    )
+    say("The check runs the job in many ways, and sees if the answer changes.", "mv-note")
     if run:
         try:
             with spinner("Checking"):

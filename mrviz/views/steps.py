@@ -8,7 +8,7 @@ from mrviz.engine.trace import Run, Trace
 from mrviz.views.answers import output_lines
 from mrviz.views.words import clip, describe_failure, listed, plural, which_fields
 
-WELCOME = "Press Play to watch how the job got there."
+WELCOME = "This is a whole MapReduce job, already run. Press Play to watch it."
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,10 @@ def _split(trace: Trace) -> str:
         f"The input is cut into {plural(len(trace.splits), 'piece')}, called splits. Each gets "
         f"its own map task. Each of the {plural(lines, 'line')} is one record, read by one task."
     )
+    if len(trace.splits) == 1:
+        caption = (
+            f"The whole input is one split, so one map task reads its {plural(lines, 'line')}."
+        )
     if idle and lines:
         return f"{caption} {plural(idle, 'task has', 'tasks have')} no line to read."
     if any(split.task != n for n, split in enumerate(trace.splits)):
@@ -69,7 +73,7 @@ def _partition(trace: Trace) -> str:
     looks = f" It looks at {which_fields(trace, 'partition')}." if trace.looks_at else ""
     return (
         f"Each map task deals its pairs into {reducers} partitions, one pile for each reducer. "
-        f"The partitioner {how}.{looks}"
+        f"The rule for this, the partitioner, {how}.{looks}"
     )
 
 
@@ -98,7 +102,7 @@ def _combine(trace: Trace) -> str:
 
 def _merge_spills(trace: Trace) -> str:
     most = _most_spills(trace)
-    caption = f"A map task merges its spills, up to {most:,} here, into one sorted run a partition."
+    caption = "Each map task merges its spills into one sorted list for each partition."
     if trace.combiner and most < MIN_SPILLS_TO_COMBINE_AGAIN:
         return f"{caption} With fewer than 3 spills, the combiner does not run again."
     return caption
@@ -154,7 +158,7 @@ def _output(trace: Trace) -> str:
         who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
     if not lines:
         return f"{who} The job wrote nothing, so they are empty."
-    shown = [clip(line.replace("\t", " "), 34) for line in lines[:5]]
+    shown = [clip(line.replace("\t", ": "), 34) for line in lines[:5]]
     if len(lines) > len(shown):
         return f"{who} The answer is {plural(len(lines), 'line')}, starting with {shown[0]}."
     return f"{who} Together they are the answer: {listed(shown, 5)}."

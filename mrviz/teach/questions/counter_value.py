@@ -23,7 +23,8 @@ def make(random: Random) -> Question:
     )
     return Question(
         f"Word count runs with {reducers} reducers and a combiner that adds. Each line is one "
-        f"split, with one spill. What is the counter {name}?",
+        f"split, with one spill. A counter is a total that Hadoop keeps for the whole job. "
+        f"What is the counter {name}?",
         lines,
         "a number",
         str(trace.counters[name]),

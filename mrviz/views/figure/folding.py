@@ -45,13 +45,13 @@ def fold(trace: Trace, find: str = "") -> Folding:
 
     if most > EQUAL_PAIRS_UP_TO:
         heavy = dict.fromkeys([*wanted, *_heaviest(trace, weights, keys)])
-        note = f"One chip for each key: the heaviest {len(heavy)} of {plural(len(weights), 'key')}."
+        note = f"Only the heaviest {len(heavy)} of {plural(len(weights), 'key')} are drawn."
         numbers = dict(zip(heavy, count(1)))
         token_of = np.fromiter(map(numbers.get, keys, repeat(REST)), int)
         level, tokens, found = "keys", [(key,) for key in heavy], [numbers[key] for key in wanted]
     else:
         each: list[Any] = list(zip(keys, values))
-        level, note = "equal", "Equal pairs share a chip."
+        level, note = "equal", "Equal pairs are drawn once, with a count."
         if most <= EVERY_PAIR_UP_TO:
             level, each, note = "pairs", list(range(stop)), ""
         numbers = dict(zip(dict.fromkeys(each), count(1)))

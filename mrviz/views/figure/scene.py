@@ -61,7 +61,7 @@ class _Builder:
                     "title": step.title,
                     "caption": caption(trace, step),
                     "cells": cells,
-                    "stress": trace.looks_at.get(_LOOKS.get(step.name, step.name)),
+                    "stress": trace.looks_at.get(_LOOKS.get(step.name, step.name)) or None,
                     "counters": list(self.counters),
                     "calls": self.calls,
                     "code": self._code(step.name),
