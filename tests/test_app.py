@@ -1,10 +1,13 @@
 """The app's Python side. tests/browser drives the rest."""
 
+import threading
+
 import pytest
 from streamlit.testing.v1 import AppTest
 from support import JOBS
 
 from mrviz import catalog
+from mrviz.ui import turns
 from mrviz.views.stages import STAGES
 
 
@@ -68,3 +71,27 @@ def test_settings_that_cannot_run_get_a_message_and_keep_their_widgets():
     assert "one cut point fewer" in page_text(app)
     app.number_input(key="reducers").set_value(3).run()
     assert "3 part files" in page_text(app)
+
+
+def test_a_widgets_default_is_its_value():
+    app = opened(job="max-rainfall", reducers="5", combiner="none")
+    assert app.number_input(key="reducers").proto.default == 5
+    assert app.selectbox(key="combiner").proto.default == 2
+
+
+def test_reruns_take_turns_but_a_slow_one_holds_nobody_up(monkeypatch):
+    order = []
+
+    def rerun():
+        with turns.turn():
+            order.append("second")
+
+    for longest, expected in ((60, ["first", "second"]), (0.01, ["second", "first"])):
+        monkeypatch.setattr(turns, "LONGEST_TURN", longest)
+        order.clear()
+        with turns.turn():
+            (second := threading.Thread(target=rerun)).start()
+            second.join(0.1 if longest == 60 else None)
+            order.append("first")
+        second.join()
+        assert order == expected

@@ -115,9 +115,9 @@ def test_what_if_agrees_with_running_again():
     ("extra", "task", "record", "line", "message"),
     [
         ("        1 / (word != 'b')", "map 1", "'b' at byte 2 of 1.txt", 5, "ZeroDivisionError"),
-        ("        context.write(word, [])", "map 0", "'a a a'", 2, "no type that Hadoop"),
-        ("        context.write(len(word), 1)", "map 0", "'a a a'", 2, "keys are text"),
-        ("value_type = 'text'", "map 0", "'a a a'", 2, "values are text"),
+        ("        context.write(word, [])", "map 0", "'a a a'", 2, "not one that Hadoop"),
+        ("        context.write(len(word), 1)", "map 0", "'a a a'", 2, "key type is text"),
+        ("value_type = 'text'", "map 0", "'a a a'", 2, "value type is text"),
         ("def partitioner(k, r):\n    return 2 * (k == 'b')", "map 1", "'b'", 5, "for b (2)"),
         ("def partitioner(k, r):\n    return 0.0", "map 0", "'a a a'", 5, "Illegal partition"),
         ("def combiner(k, v, c):\n    c.write(k, 0.5)", "map 0", "key 'a'", 5, "same types"),

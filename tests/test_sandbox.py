@@ -1,10 +1,17 @@
+import os
+import sys
+import threading
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from support import SAMPLES, WORDS, lines, scenario
 
 from mrviz import catalog, limits
+from mrviz.engine import priority
 from mrviz.engine.pipeline import run
+from mrviz.engine.sandbox import SandboxRunner
+from mrviz.engine.scenario import Job
 
 
 def sandboxed(chosen):
@@ -63,7 +70,7 @@ def test_a_runaway_or_a_reach_outside_ends_in_a_plain_message(body, message, mon
         ("while True: context.write(1, 1)", "Too many pairs"),
         ("x = 'x' * 10**6\nfor n in range(60): context.write(x, 1)", "wrote more than 40 MB"),
         ("context._ends.append('x')", "context's insides"),
-        ("context.write({}, 1)", "no type that Hadoop"),
+        ("context.write({}, 1)", "not one that Hadoop"),
     ],
 )
 def test_what_comes_back_is_bounded_and_checked(body, message):
@@ -83,3 +90,19 @@ def test_prints_are_kept_and_state_is_not_shared_between_tasks():
 def test_the_advice_on_modules_is_true():
     modules = "re, math, json, csv, datetime, statistics, itertools, functools, collections, mmh3"
     assert sandboxed(scenario(f"import {modules}\n{WORDS}", "a")).failure is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux slows a worker")
+def test_every_thread_of_a_long_job_gives_way_and_the_next_job_does_not(monkeypatch):
+    def policies(seconds):
+        monkeypatch.setattr(priority, "FULL_SPEED_SECONDS", seconds)
+        with closing(SandboxRunner(Job("job", "", sandboxed=True), 10)) as runner:
+            runner.describe()
+            for timer in threading.enumerate():
+                if isinstance(timer, threading.Timer) and timer.interval < 1:
+                    timer.join()
+            threads = os.listdir(f"/proc/{runner._session.worker_pid}/task")
+            return {os.sched_getscheduler(int(thread)) for thread in threads}
+
+    assert policies(0.2) == {os.SCHED_IDLE}
+    assert policies(60) == {os.sched_getscheduler(0)}

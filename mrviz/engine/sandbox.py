@@ -4,7 +4,6 @@ The loops in calls.py run inside it unchanged, so the engine cannot tell the two
 """
 
 import atexit
-import os
 import re
 import time
 from collections.abc import Callable
@@ -18,6 +17,7 @@ import pydantic_monty as monty
 
 from mrviz import helpers, limits
 from mrviz.engine import calls
+from mrviz.engine.priority import giving_way
 from mrviz.engine.runner import DECLARATIONS, FUNCTIONS, NO_YIELD, Batch, Runner
 from mrviz.engine.scenario import Job
 from mrviz.engine.trace import Failure, JobFailed
@@ -123,9 +123,7 @@ class SandboxRunner(Runner):
             )
         except TimeoutError:
             raise Refusal("The server is busy with other jobs. Try again in a moment.") from None
-        if worker := self._session.worker_pid:
-            with suppress(AttributeError, OSError):  # one endless loop must not slow the class
-                os.setpriority(os.PRIO_PROCESS, worker, 15)
+        self._stack.enter_context(giving_way(self._session))
 
     def describe(self) -> tuple[frozenset[str], dict[str, Any]]:
         inputs = {"source": self._source, "functions": FUNCTIONS, "declarations": DECLARATIONS}

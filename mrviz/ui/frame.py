@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from mrviz.ui.turns import turn
 from mrviz.views import markup, palette
 
 _FOLDER = Path(__file__).parent
@@ -29,7 +30,8 @@ def set_up() -> None:
 
 def navigate(pages: list[StreamlitPage]) -> None:
     st.session_state["pages"] = {page.url_path: page for page in pages}
-    st.navigation(pages, position="top").run()
+    with turn():
+        st.navigation(pages, position="top").run()
 
 
 def go_to_page(path: str) -> None:

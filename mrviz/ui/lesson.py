@@ -96,7 +96,7 @@ def _picture(sitting: Sitting, run: Run | None) -> None:
         cut = markup.cut_bytes(run.trace, readers=answered)
         st.html(markup.heading(cut.title, cut.note) + cut.html)
     if run and (answered or not shows_bytes):
-        stop, reserved = None if answered else part.stop, 290 if shows_bytes else 66
+        stop, reserved = None if answered else part.stop, 278 if shows_bytes else 66
         figure.show(sitting.desk, run, "lesson-figure", reserved, stop)
 
 

@@ -161,7 +161,7 @@ def _output(trace: Trace) -> str:
     shown = [clip(line.replace("\t", ": "), 34) for line in lines[:5]]
     if len(lines) > len(shown):
         return f"{who} The answer is {plural(len(lines), 'line')}, starting with {shown[0]}."
-    return f"{who} Together they are the answer: {listed(shown, 5)}."
+    return f"{who} The answer is {listed(shown, 5)}."
 
 
 def _most_spills(trace: Trace) -> int:

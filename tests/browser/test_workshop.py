@@ -92,3 +92,18 @@ def test_the_check_links_to_the_run_that_shows_the_fault(app, new_page):
         page.get_by_text("Open this run in the figure").click()
     expect(results(opened.value)).to_have_text(["06/06/2018412.5"])
     expect(opened.value.locator(".changed")).to_have_count(2)
+
+
+def test_your_job_stays_in_the_list_while_a_built_in_one_is_open(app, new_page, choose):
+    page = new_page(f"{app}/edit?job=word-count")
+    code = b"def mapper(offset, line, context):\n    context.write('mine', offset)"
+    upload = {"name": "job.py", "mimeType": "text/plain", "buffer": code}
+    page.locator(".editor input[type=file]").set_input_files(upload)
+    expect(page.locator(".cm-content")).to_contain_text("mine")
+    press(page, "Run")
+    expect(page).to_have_url(re.compile("code="))
+    choose(page.locator(".st-key-job input"), "Join")
+    expect(page.locator(".cm-content")).to_contain_text("reduce-side join")
+    choose(page.locator(".st-key-job input"), "Your job")
+    expect(page.locator(".cm-content")).to_contain_text("mine")
+    expect(results(page).first).to_contain_text("mine")
