@@ -35,4 +35,5 @@ export const sum = (numbers) => numbers.reduce((total, number) => total + number
 export const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, number), 0);
 
 /** @param {number} number */
-export const withCommas = (number) => number.toLocaleString("en-US");
+const COMMAS = new Intl.NumberFormat("en-US");
+export const withCommas = (number) => COMMAS.format(number);

@@ -78,4 +78,4 @@ function cutShort(items, stop, sizes, width, rows) {
   }
 }
 
-const compact = (count) => count.toLocaleString("en-US", { notation: "compact" });
+const { format: compact } = new Intl.NumberFormat("en-US", { notation: "compact" });

@@ -36,6 +36,12 @@ def test_it_all_fits_a_projector(app, new_page, job):
     expect(page.locator(".figure .more")).to_have_count(0)
 
 
+def test_it_still_fits_below_a_notice(app, new_page):
+    page = new_page(f"{app}/?reducers=many")
+    expect(page.locator(".mv-bad")).to_be_visible()
+    expect(page.locator(".player .bottom")).to_be_in_viewport(ratio=0.999)
+
+
 def test_stepping_needs_no_server(app, new_page):
     page = new_page(app)
     expect(results(page)).to_have_count(4)
