@@ -32,6 +32,7 @@ APP = Limits(input_bytes=20 * MB, splits=2_000, pairs=3_000_000)
 SANDBOX_SECONDS = 4
 SANDBOX_BYTES = 256 * MB
 SANDBOX_PAIRS = 1_000_000
+SANDBOX_PAIRS_PER_CALL = 250_000  # so that an endless writer stops within a second
 SANDBOX_OUTPUT_CHARACTERS = 40 * MB
 SANDBOX_HOST_CALLS = 10_000  # each different text given to mmh3 is one
 LINK_CHARACTERS = 8_000  # what web servers and proxies commonly accept

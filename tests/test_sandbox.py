@@ -67,7 +67,8 @@ def test_a_runaway_or_a_reach_outside_ends_in_a_plain_message(body, message, mon
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("while True: context.write(1, 1)", "Too many pairs"),
+        ("while True: context.write(1, 1)", "about 250,000 for one call"),
+        ("for n in range(260_000): context.write(1, 1)", "Too many pairs"),
         ("x = 'x' * 10**6\nfor n in range(60): context.write(x, 1)", "wrote more than 40 MB"),
         ("context._ends.append('x')", "context's insides"),
         ("context.write({}, 1)", "not one that Hadoop"),

@@ -48,6 +48,8 @@ class Batch:
 class Runner:
     """Runs a trusted job in this process."""
 
+    pairs_per_call = calls.PAIRS_PER_CALL
+
     def __init__(self, job: Job, max_pairs: int) -> None:
         self.max_pairs = max_pairs
         self.printed = ""

@@ -33,6 +33,7 @@ _MODULES = {
 _HOST_MODULES = {"_mmh3": monty.ExternalModule({"hash": mmh3.hash, "hash64": mmh3.hash64})}
 _SET_UP = (
     Path(calls.__file__).read_text("utf-8")
+    + f"PAIRS_PER_CALL = {limits.SANDBOX_PAIRS_PER_CALL}"
     + """
 modules = {}
 
@@ -104,6 +105,8 @@ def _read_module(*, name: str, args: tuple[Any, ...], **_: Any) -> Any:
 
 
 class SandboxRunner(Runner):
+    pairs_per_call = limits.SANDBOX_PAIRS_PER_CALL
+
     def __init__(self, job: Job, max_pairs: int) -> None:
         super().__init__(job, min(max_pairs, limits.SANDBOX_PAIRS))
         self._source = job.source

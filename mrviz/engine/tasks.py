@@ -71,7 +71,7 @@ class Tasks:
         if error == "OverflowError: too many pairs":
             return (
                 f"Too many pairs. The limit is {self.runner.max_pairs:,} for a stage, and about "
-                f"{calls.PAIRS_PER_CALL:,} for one call. Look for a loop that never ends, "
+                f"{self.runner.pairs_per_call:,} for one call. Look for a loop that never ends, "
                 "or use less input."
             )
         if _ONE_PASS.search(error):

@@ -10,7 +10,7 @@ from bench import texts
 from bench.whole import MRVIZ, Cost, cost, saved, scratch
 
 _PEERS = Path(__file__).parent / "peers"
-_ROUNDS = 5
+_ROUNDS = 9
 _WITH_FIGURE = """
 import sys
 from mrviz.engine.pipeline import run
