@@ -31,6 +31,7 @@ _LOOP = "def mapper(offset, line, context):\n    while True:\n        pass  # {}
 @dataclass
 class Log:
     seconds: list[float] = field(default_factory=list)
+    first_pages: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     leaks: int = 0
     loops_stopped: int = 0
@@ -47,14 +48,14 @@ async def _student(server: Server, n: int, loops: bool, log: Log, until: float) 
         view = replace(view, uploads=(Upload("mine.txt", text),))
     address = server.url.replace("http", "ws") + "/_stcore/stream"
     await asyncio.sleep(chance.random() * PAUSE)
+    due = time.monotonic()  # not after the first page: a cold start would put all users in step
     async with connect(address, max_size=None, proxy=None, ping_interval=None) as socket:
         tab = Tab(socket, "edit" if own_job else "", links.query(view))
-        await tab.rerun()
+        log.first_pages.append(await tab.rerun())
         if own_job:
             source = view.program.source.replace("tokens(line)", f"tokens(line + ' {secret}')")
             await tab.press_run(source)
         chosen: dict[str, int | str] = {}
-        due = time.monotonic()
         while (due := max(due + PAUSE, time.monotonic())) < until:
             await asyncio.sleep(due - time.monotonic())
             if loops:
@@ -111,4 +112,5 @@ def measure() -> Iterator[str]:
             f"  alone {1000 * lone:.0f} ms, median {1000 * median(log.seconds):.0f} ms, "
             f"95th percentile {1000 * p95:.0f} ms, {p95 / lone:.1f} times alone"
         )
+        yield f"  slowest first page, as all join a cold server: {max(log.first_pages):.1f} s"
         yield f"  MB at each minute's peak: {', '.join(f'{peak:.0f}' for peak in minutes)}"
