@@ -1,13 +1,14 @@
 """The app's Python side. tests/browser drives the rest."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 from streamlit.testing.v1 import AppTest
 from support import JOBS
 
 from mrviz import catalog
-from mrviz.ui import turns
+from mrviz.ui import runs, turns
 from mrviz.views.stages import STAGES
 
 
@@ -95,3 +96,24 @@ def test_reruns_take_turns_but_a_slow_one_holds_nobody_up(monkeypatch):
             order.append("first")
         second.join()
         assert order == expected
+
+
+def test_a_rerun_that_waits_for_the_sandbox_lets_the_next_one_go(monkeypatch):
+    monkeypatch.setattr(turns, "LONGEST_TURN", 60)
+    scenario = catalog.built_in("word-count").scenario()
+    own = replace(scenario.job, source=f"{scenario.job.source}# not cached", sandboxed=True)
+    went = threading.Event()
+
+    def rerun():
+        with turns.turn():
+            went.set()
+
+    with turns.turn():
+        assert not turns.others_wait()
+        threading.Thread(target=rerun).start()
+        runs.run_of(scenario)
+        while not turns.others_wait() and not went.wait(0.01):
+            pass
+        assert not went.is_set()
+        runs.run_of(replace(scenario, job=own))
+        assert went.wait(30)

@@ -11,6 +11,7 @@ from mrviz import options, player
 from mrviz.limits import Refusal
 from mrviz.ui.runs import Run, run_of
 from mrviz.ui.state import Desk
+from mrviz.ui.turns import others_wait
 from mrviz.views.export import combiner_when_on
 from mrviz.views.steps import STEPS, WELCOME
 
@@ -60,9 +61,9 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
 
 
 def _nearby(run: Run, find: str) -> dict[str, str]:
-    """The scenes for one reducer fewer and one more, where those are cheap to make."""
+    """The scenes for one reducer fewer and one more, if they are cheap and nobody is waiting."""
     now = run.trace.scenario.settings.reducers
-    counts = (now - 1, now + 1) if run.is_light else ()
+    counts = (now - 1, now + 1) if run.is_light and not others_wait() else ()
     return {str(n): scene for n in counts if (scene := _scene_with(run, n, find))}
 
 

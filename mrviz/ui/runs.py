@@ -12,6 +12,7 @@ from mrviz.engine import pipeline
 from mrviz.engine.scenario import Job, Scenario
 from mrviz.engine.trace import Trace
 from mrviz.limits import APP, MB
+from mrviz.ui.turns import let_the_next_go
 from mrviz.views.figure.scene import build_scene
 from mrviz.views.stages import StageView, stage_view
 
@@ -70,6 +71,8 @@ def run_of(scenario: Scenario) -> Run:
     with _lock:
         found = _runs.get(scenario)
     if found is None:
+        if scenario.job.sandboxed:
+            let_the_next_go()
         found = Run(pipeline.run(scenario, APP))
         with _lock:
             _runs[scenario] = found

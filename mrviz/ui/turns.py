@@ -3,12 +3,14 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 LONGEST_TURN = 0.08  # seconds; after that, a slow rerun goes on beside the next one
 
 _door = threading.Lock()
 _last_ended = threading.Event()
 _last_ended.set()
+_mine: ContextVar[threading.Event] = ContextVar("turn")
 
 
 @contextmanager
@@ -17,7 +19,18 @@ def turn() -> Iterator[None]:
     with _door:
         _last_ended.wait(LONGEST_TURN)
         ended = _last_ended = threading.Event()
+    _mine.set(ended)
     try:
         yield
     finally:
         ended.set()
+
+
+def let_the_next_go() -> None:
+    """End this rerun's turn early, because it is about to wait for another process."""
+    if ended := _mine.get(None):
+        ended.set()
+
+
+def others_wait() -> bool:
+    return _door.locked()
