@@ -1,7 +1,8 @@
 """Run the combiner on sorted runs, and merge a map task's spills into its segments."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mrviz.engine import writables
 from mrviz.engine.comparators import Comparators
@@ -73,13 +74,12 @@ def _combine(
         raise JobFailed(failure)
 
 
-def _share_out(made: Calls, runs: list[Run], groups: list[list[int]]) -> Iterator[Run]:
+def _share_out(made: Calls, runs: list[Run], groups: list[Sequence[int]]) -> Iterator[Run]:
     """The task's calls ran as one batch. Give each run the calls that were made for it."""
     first_call = written = 0
     for run, ends in zip(runs, groups):
-        output_ends = [
-            end - written for end in made.output_ends[first_call : first_call + len(ends)]
-        ]
+        own = made.output_ends[first_call : first_call + len(ends)]
+        output_ends = array("I", (end - written for end in own))
         outputs = made.outputs[written : written + (output_ends[-1] if output_ends else 0)]
         yield Run(run.partition, run.spill, outputs, Calls(run.pairs, ends, outputs, output_ends))
         first_call += len(ends)

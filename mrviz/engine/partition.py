@@ -55,12 +55,15 @@ class _ByHash(dict[Any, int]):
 
     def __missing__(self, key: Any) -> int:
         hashes = self._trace.hashes
-        if key not in hashes and self._murmur:
-            hashes[key] = mmh3.hash(as_text(key).encode(errors="replace"))
-        elif key not in hashes:
-            hashes[key] = hash_code(key, self._trace.key_type)
-        self[key] = mask(hashes[key]) % self._reducers
-        return self[key]
+        if (code := hashes.get(key)) is None:
+            code = hashes[key] = self._hash(key)
+        partition = self[key] = mask(code) % self._reducers
+        return partition
+
+    def _hash(self, key: Any) -> int:
+        if self._murmur:
+            return mmh3.hash(as_text(key).encode(errors="replace"))
+        return hash_code(key, self._trace.key_type)
 
 
 class Rule:

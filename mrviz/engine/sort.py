@@ -38,8 +38,9 @@ def _sort(
     for pair, partition, rank in zip(pairs, partitions, ranks):
         piles[partition][rank].append(pair)
     for partition, pile in sorted(piles.items()):
-        in_order = ties.deal_each([pile[rank] for rank in sorted(pile)])
-        ends = list(accumulate(map(len, in_order)))
+        by_rank = sorted(pile.items(), key=itemgetter(0))
+        in_order = ties.deal_each(list(map(itemgetter(1), by_rank)))
+        ends = array("I", accumulate(map(len, in_order)))
         yield Run(partition, spill, joined(in_order), key_ends=ends)
 
 

@@ -1,6 +1,7 @@
 """The bookkeeping around a job's functions: it stores what they write and words their errors."""
 
 import re
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -45,7 +46,7 @@ class Tasks:
         keyed = pairs if key_moves or not pairs else [pairs[start] for start in (0, *ends[:-1])]
         work = table.keys_of(keyed), table.values_of(pairs), ends
         batch, written = self.write_with(stage, task, calls.call_reducer, name, file, *work)
-        made = Calls(pairs, ends, written, batch.ends)
+        made = Calls(pairs, array("I", ends), written, array("I", batch.ends))
         if batch.error is None:
             return made, None
         group = pairs[ends[len(made) - 1] if len(made) else 0 : ends[len(made)]]

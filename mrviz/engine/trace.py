@@ -93,7 +93,7 @@ class Run:
     spill: int | None  # None once several spills are merged
     pairs: Sequence[int]
     calls: Calls | None = None  # the combiner calls that wrote these pairs
-    key_ends: list[int] | None = None  # after a sort: where each row of equal keys stops
+    key_ends: Sequence[int] | None = None  # after a sort: where each row of equal keys stops
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,7 @@ def total_size(column: Sequence[Any], kind: Type, framed: bool = False) -> int:
     """The bytes of a column. In a segment (`framed`) each item also carries its length."""
     if kind in FIXED_SIZES:
         return len(column) * (size(None, kind) + framed)
-    if kind == "text" and max(map(len, set(column)), default=0) < 32:  # each length takes a byte
+    if kind == "text" and max(map(len, column), default=0) < 32:  # each length takes a byte
         return len("".join(column).encode(errors="replace")) + len(column) * (1 + framed)
     sizes = ((size(item, kind), times) for item, times in Counter(column).items())
     return sum(times * (one + framed * vint_size(one)) for one, times in sizes)
