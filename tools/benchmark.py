@@ -7,6 +7,7 @@ import argparse
 import os
 import platform
 
+import psutil
 from bench import a_class, in_browser, processes, refusals
 
 PARTS = {
@@ -26,8 +27,11 @@ def main() -> None:
     print(f"{machine}, Python {platform.python_version()}")
     for part in parts:
         print(f"\n{part}")
+        psutil.cpu_times_percent()
         for line in PARTS[part]():
             print(f"  {line}", flush=True)
+        if stolen := getattr(psutil.cpu_times_percent(), "steal", 0):
+            print(f"  (other virtual machines took {stolen:.0f}% of the processors' time)")
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ def scaling() -> Iterator[str]:
                 files = [saved(folder / str(n) / make.__name__, make(n)) for make in makers]
                 flags = ["--combiner", "none"] if name.endswith("no combiner") else []
                 commands.append([*_run(name.partition(",")[0], files), *flags])
-            rounds = [list(map(cost, commands)) for _ in range(3)]
+            rounds = [list(map(cost, commands)) for _ in range(5)]
         (short, small), (long, large) = map(_typical, zip(*rounds))
         yield (
             f"{name}: {long / short:.1f} times the time, {large / small:.1f} times the memory "
