@@ -8,7 +8,9 @@ from streamlit.testing.v1 import AppTest
 from support import JOBS
 
 from mrviz import catalog
-from mrviz.ui import runs, turns
+from mrviz.engine.scenario import InputFile
+from mrviz.ui import figure, runs, turns
+from mrviz.ui.state import Desk
 from mrviz.views.stages import STAGES
 
 
@@ -117,3 +119,16 @@ def test_a_rerun_that_waits_for_the_sandbox_lets_the_next_one_go(monkeypatch):
         assert not went.is_set()
         runs.run_of(replace(scenario, job=own))
         assert went.wait(30)
+
+
+def test_only_a_new_figure_of_a_large_run_holds_back_the_tables(monkeypatch):
+    small = catalog.built_in("word-count").scenario()
+    large = replace(small, files=(InputFile("a.txt", b"rain " * 20_000),))
+    other = replace(large, settings=replace(large.settings, reducers=7))
+    desk, paused = Desk(), []
+    for run in map(runs.run_of, (small, large, large, other, small)):
+        pauses = []
+        monkeypatch.setattr(figure.time, "sleep", pauses.append)
+        figure.give_head_start(desk, run)
+        paused.append(bool(pauses))
+    assert paused == [False, True, False, True, False]

@@ -69,6 +69,7 @@ def figure_and_tables(desk: Desk, run: Run | None, reserved: int) -> None:
         compared = bool(run) and side_by_side.summary(desk)
     if run:
         figure.show(desk, run, "figure", reserved + 46 * compared)
+        figure.give_head_start(desk, run)
         with st.container(key="compared"):
             side_by_side.show(desk.view)
         stages.show(desk, run)

@@ -1,6 +1,7 @@
 """The moving figure, as a component."""
 
 import threading
+import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,11 +12,13 @@ from mrviz import options, player
 from mrviz.limits import Refusal
 from mrviz.ui.runs import Run, run_of
 from mrviz.ui.state import Desk
-from mrviz.ui.turns import others_wait
+from mrviz.ui.turns import let_the_next_go, others_wait
 from mrviz.views.export import combiner_when_on
 from mrviz.views.steps import STEPS, WELCOME
 
 _MOST_AHEAD = 150_000  # pairs; a larger run would hold up the next click
+_LARGE = 10_000  # pairs
+_HEAD_START = 0.15  # seconds
 
 
 def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None) -> None:
@@ -73,6 +76,14 @@ def _scene_with(run: Run, reducers: int, find: str) -> str | None:
         settings = replace(scenario.settings, reducers=reducers)
         return run_of(replace(scenario, settings=settings)).scene(find)
     return None
+
+
+def give_head_start(desk: Desk, run: Run) -> None:
+    """Let the browser draw a large run's new figure before the tables compete with it."""
+    before, desk.last_drawn = desk.last_drawn, hash(run.trace.scenario)
+    if before != desk.last_drawn and len(run.trace.pairs.keys) > _LARGE:
+        let_the_next_go()
+        time.sleep(_HEAD_START)
 
 
 def prepare_next(desk: Desk, run: Run) -> None:

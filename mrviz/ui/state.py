@@ -24,6 +24,7 @@ class Desk:
     page: str = ""
     approved: set[int] = field(default_factory=set)  # hashes of code that the user has run
     last_reducers: int = -2  # at the last rerun
+    last_drawn: int = 0  # the hash of the scenario in the figure
     own_job: View | None = None  # the user's job, while a built-in one is open
     set_aside: View | None = None  # the user's input, while a sample is open
 
