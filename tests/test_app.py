@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -102,6 +103,7 @@ def test_reruns_take_turns_but_a_slow_one_holds_nobody_up(monkeypatch):
 
 def test_a_rerun_that_waits_for_the_sandbox_lets_the_next_one_go(monkeypatch):
     monkeypatch.setattr(turns, "LONGEST_TURN", 60)
+    turns._began.clear()
     scenario = catalog.built_in("word-count").scenario()
     own = replace(scenario.job, source=f"{scenario.job.source}# not cached", sandboxed=True)
     went = threading.Event()
@@ -111,14 +113,36 @@ def test_a_rerun_that_waits_for_the_sandbox_lets_the_next_one_go(monkeypatch):
             went.set()
 
     with turns.turn():
-        assert not turns.others_wait()
+        assert not turns.is_busy()
         threading.Thread(target=rerun).start()
         runs.run_of(scenario)
-        while not turns.others_wait() and not went.wait(0.01):
+        while not turns.is_busy() and not went.wait(0.01):
             pass
         assert not went.is_set()
         runs.run_of(replace(scenario, job=own))
         assert went.wait(30)
+
+
+@pytest.mark.parametrize(("apart", "busy"), [(0.05, True), (0.3, False)])
+def test_a_class_makes_the_server_busy_but_one_quick_person_does_not(monkeypatch, apart, busy):
+    now = 0.0
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: now))
+    turns._began.clear()
+    for _ in range(50):
+        now += apart
+        with turns.turn():
+            pass
+    assert turns.is_busy() == busy
+    now += 2
+    assert not turns.is_busy()
+
+
+@pytest.mark.parametrize(("busy", "ahead"), [(False, {"2", "4"}), (True, set())])
+def test_a_busy_server_does_no_work_ahead(monkeypatch, busy, ahead):
+    monkeypatch.setattr(figure, "is_busy", lambda: busy)
+    scenario = catalog.built_in("word-count").scenario()
+    run = runs.run_of(replace(scenario, settings=replace(scenario.settings, reducers=3)))
+    assert set(figure._nearby(run, "")) == ahead
 
 
 def test_only_a_new_figure_of_a_large_run_holds_back_the_tables(monkeypatch):

@@ -12,7 +12,7 @@ from mrviz import options, player
 from mrviz.limits import Refusal
 from mrviz.ui.runs import Run, run_of
 from mrviz.ui.state import Desk
-from mrviz.ui.turns import let_the_next_go, others_wait
+from mrviz.ui.turns import is_busy, let_the_next_go
 from mrviz.views.export import combiner_when_on
 from mrviz.views.steps import STEPS, WELCOME
 
@@ -64,9 +64,9 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
 
 
 def _nearby(run: Run, find: str) -> dict[str, str]:
-    """The scenes for one reducer fewer and one more, if they are cheap and nobody is waiting."""
+    """The scenes for one reducer fewer and one more, if they are cheap and the server has time."""
     now = run.trace.scenario.settings.reducers
-    counts = (now - 1, now + 1) if run.is_light and not others_wait() else ()
+    counts = (now - 1, now + 1) if run.is_light and not is_busy() else ()
     return {str(n): scene for n in counts if (scene := _scene_with(run, n, find))}
 
 
@@ -92,7 +92,7 @@ def prepare_next(desk: Desk, run: Run) -> None:
     now = scenario.settings.reducers
     turn, desk.last_reducers = now - desk.last_reducers, now
     cheap = not scenario.job.sandboxed and len(run.trace.pairs.keys) < _MOST_AHEAD
-    if abs(turn) == 1 and cheap and not run.is_light:
+    if abs(turn) == 1 and cheap and not run.is_light and not is_busy():
         # Python runs one thread at a time, so wait until this page has been sent and drawn.
         timer = threading.Timer(0.3, _scene_with, (run, now + turn, desk.view.find))
         timer.daemon = True

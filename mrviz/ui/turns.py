@@ -1,12 +1,16 @@
 """Reruns take turns. Python runs one thread at a time, so reruns that overlap all finish late."""
 
 import threading
+import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 LONGEST_TURN = 0.08  # seconds; after that, a slow rerun goes on beside the next one
+BUSY_RERUNS = 20  # in two seconds: more than one person makes
 
+_began: deque[float] = deque(maxlen=BUSY_RERUNS)
 _door = threading.Lock()
 _last_ended = threading.Event()
 _last_ended.set()
@@ -19,6 +23,7 @@ def turn() -> Iterator[None]:
     with _door:
         _last_ended.wait(LONGEST_TURN)
         ended = _last_ended = threading.Event()
+        _began.append(time.monotonic())
     _mine.set(ended)
     try:
         yield
@@ -32,5 +37,6 @@ def let_the_next_go() -> None:
         ended.set()
 
 
-def others_wait() -> bool:
-    return _door.locked()
+def is_busy() -> bool:
+    """Whether work that nobody has asked for yet would hold someone up."""
+    return _door.locked() or (len(_began) == BUSY_RERUNS and time.monotonic() - _began[0] < 2)
