@@ -22,13 +22,17 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parts = parser.parse_args().only
+    parser.add_argument("--users", type=int, default=a_class.USERS, help="the size of the class")
+    args = parser.parse_args()
+    if args.users < 25:
+        parser.error("--users must be at least 25, so that five of them can run endless loops")
+    parts = PARTS | {"class": lambda: a_class.measure(args.users)}
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}")
-    for part in parts:
+    for part in args.only:
         print(f"\n{part}")
         psutil.cpu_times_percent()
-        for line in PARTS[part]():
+        for line in parts[part]():
             print(f"  {line}", flush=True)
         if stolen := getattr(psutil.cpu_times_percent(), "steal", 0):
             print(f"  (other virtual machines took {stolen:.0f}% of the processors' time)")

@@ -95,17 +95,17 @@ async def _lesson(server: Server, users: range, loopers: int, seconds: float) ->
     return log
 
 
-def measure() -> Iterator[str]:
+def measure(users: int = USERS) -> Iterator[str]:
     with serve(catalog.HOME / "app.py") as server:
         # The yardstick: five users in the same mix, each alone on the server.
         alone = [asyncio.run(_lesson(server, range(n, n + 1), 0, 25)) for n in range(500, 505)]
         lone = median(seconds for log in alone for seconds in log.seconds)
     for loopers in (0, 5):
         with serve(catalog.HOME / "app.py") as server:
-            log = asyncio.run(_lesson(server, range(USERS), loopers, SECONDS))
+            log = asyncio.run(_lesson(server, range(users), loopers, SECONDS))
         p95 = quantiles(log.seconds, n=20)[-1]
         minutes = [max(log.megabytes[n : n + 60]) for n in range(0, len(log.megabytes), 60)]
-        yield f"{USERS} users, {loopers} of them in endless loops ({log.loops_stopped} stopped):"
+        yield f"{users} users, {loopers} of them in endless loops ({log.loops_stopped} stopped):"
         yield f"  {len(log.seconds):,} changes, {len(log.errors)} errors, {log.leaks} leaks"
         yield from (f"  {error}" for error in sorted(set(log.errors)))
         yield (
