@@ -76,3 +76,14 @@ def test_the_export_button_and_a_part_file(app, new_page):
         page.get_by_role("button", name="Export").click()
     saved = download.value.path().rename(download.value.path().with_suffix(".html"))
     expect(new_page(saved.as_uri()).locator("[data-cell^=r]")).to_have_count(3)
+
+
+def test_a_pressed_plus_or_minus_stays_readable_in_the_dark_theme(app, new_page):
+    page = new_page(f"{app}/?reducers=3", color_scheme="dark")
+    for name in ("stNumberInputStepUp", "stNumberInputStepDown"):
+        button = page.locator(".st-key-reducers").get_by_test_id(name)
+        for touch in (button.hover, button.focus):
+            page.mouse.move(0, 0)
+            touch()
+            expect(button).to_have_css("background-color", "rgb(233, 236, 242)")
+            expect(button).to_have_css("color", "rgb(20, 23, 30)")
