@@ -7,11 +7,19 @@ const mounted = new WeakMap();
 export default function mount({ parentElement, data, setTriggerValue }) {
   if (!mounted.has(parentElement)) mounted.set(parentElement, new Bridge(parentElement));
   const bridge = mounted.get(parentElement);
-  bridge.receive(data, setTriggerValue);
+  bridge.receive(unpack(data), setTriggerValue);
   return () => {
     bridge.close();
     mounted.delete(parentElement);
   };
+}
+
+/** @param {Uint8Array} bytes  lines of JSON: the options, the scene, and the scenes nearby */
+function unpack(bytes) {
+  const [first, scene, ...others] = new TextDecoder().decode(bytes).split("\n");
+  const about = JSON.parse(first);
+  const nearby = Object.fromEntries(about.nearby.map((reducers, n) => [reducers, others[n]]));
+  return { ...about, scene, nearby };
 }
 
 class Bridge {
@@ -39,7 +47,7 @@ class Bridge {
   receive({ scene, nearby, jump, place, play, reserved, ...options }, send) {
     const jumped = jump !== this.jump;
     const due = jumped || scene !== this.scene;
-    Object.assign(this, { nearby: { ...nearby }, jump, options, send });
+    Object.assign(this, { nearby, jump, options, send });
     this.player.element.style.setProperty("--reserved", `${reserved}px`);
     if (jumped) clearTimeout(this.timer);
     if (due) this.load(scene, jumped ? { place, play } : {});

@@ -1,5 +1,6 @@
 """The moving figure, as a component."""
 
+import json
 import threading
 import time
 from contextlib import suppress
@@ -46,9 +47,9 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
         desk.apply(change)
 
     view = desk.view
-    data = {
-        "scene": run.scene(view.find, stop),
-        "nearby": {} if stop else _nearby(run, view.find),
+    nearby = {} if stop else _nearby(run, view.find)
+    about = {
+        "nearby": list(nearby),
         "order": list(STEPS),
         "place": {"step": view.step, "call": view.call},
         "jump": desk.jump,
@@ -57,6 +58,8 @@ def show(desk: Desk, run: Run, key: str, reserved: int, stop: str | None = None)
         "reserved": reserved,
         "settings": {"combiner": bool(run.trace.defined & {"combiner", "reducer"})},
     }
+    # One line of JSON each. Given a dict, Streamlit would escape the scenes twice in every rerun.
+    data = "\n".join([json.dumps(about), run.scene(view.find, stop), *nearby.values()]).encode()
     mount = st.components.v2.component(
         "mrviz_player", js=player.script("streamlit.js"), css=player.styles()
     )

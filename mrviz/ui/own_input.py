@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from mrviz.engine.split import can_split
@@ -106,7 +105,6 @@ def _account(item: Prepared) -> None:
     notice(f"{item.file.name}: {item.report.summary()}")
     if skipped := item.report.first_skipped():
         rows = [(row.row, row.text, row.reason) for row in skipped]
-        frame = pd.DataFrame(rows, columns=["row", "line", "skipped because"], dtype=object)
-        st.html(markup.table(frame))
+        st.html(markup.grid(["row", "line", "skipped because"], rows))
     lines = item.file.data[:4000].decode("utf-8-sig", "ignore").splitlines()[:_PREVIEW_LINES]
     st.html(markup.heading("The first lines that the job gets") + markup.lines_block(lines))

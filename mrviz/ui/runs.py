@@ -39,7 +39,8 @@ class Run:
 
     def scene(self, find: str = "", stop: str | None = None) -> str:
         def make() -> str:
-            return json.dumps(build_scene(self.trace, find, stop), separators=(",", ":"))
+            scene = build_scene(self.trace, find, stop)
+            return json.dumps(scene, separators=(",", ":"), check_circular=False)
 
         return self.once(("scene", find, stop), make)
 

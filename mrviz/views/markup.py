@@ -47,7 +47,10 @@ def heading(title: str, note: str = "") -> str:
 
 
 def table(frame: pd.DataFrame) -> str:
-    columns, rows = list(map(str, frame.columns)), frame.to_numpy(dtype=object).tolist()
+    return grid(list(map(str, frame.columns)), frame.to_numpy(dtype=object).tolist())
+
+
+def grid(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     owner = next((n for n, name in enumerate(columns) if name in _PARTITION_COLUMNS), None)
     numeric = [bool(rows) and type(rows[0][n]) is int and n != owner for n in range(len(columns))]
     head = "".join(tag("th", c.capitalize(), "number" * n) for c, n in zip(columns, numeric))

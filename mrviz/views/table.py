@@ -62,10 +62,12 @@ class Table:
                 (exact if text in cells else partly).append(n)
         return exact + partly
 
-    def frame(self, rows: Iterable[int] | None = None, most: int | None = None) -> pd.DataFrame:
-        """The rows as a DataFrame, with at most `most` items in each cell that is a list."""
-        cells = [
+    def cells(self, rows: Iterable[int] | None = None, most: int | None = None) -> list[list[Any]]:
+        """The rows, with at most `most` items in each cell that is a list."""
+        return [
             [cell.texts(most) if isinstance(cell, Several) else cell for cell in self.row(n)]
             for n in (range(len(self)) if rows is None else rows)
         ]
-        return pd.DataFrame(cells, columns=self.columns, dtype=object)
+
+    def frame(self, rows: Iterable[int] | None = None, most: int | None = None) -> pd.DataFrame:
+        return pd.DataFrame(self.cells(rows, most), columns=self.columns, dtype=object)

@@ -15,6 +15,7 @@ from mrviz.views.words import clip, fields, plural, show, why_partition
 
 Chip = dict[str, Any]
 _MOST_RESULTS = 300
+_MANY = 200  # pairs; for fewer, a plain loop is faster than numpy
 
 
 class Board:
@@ -42,8 +43,8 @@ class Board:
         self._holders.append(sources)
 
     def holding(self, pairs: Sequence[int]) -> list[str]:
-        held = _counted(self._held_by[_index(pairs)])
-        return list(dict.fromkeys(name for n in held for name in self._holders[n]))
+        held = _distinct(self._held_by[_index(pairs)])
+        return list({name: None for n in held for name in self._holders[n]})
 
     def follow(self, calls: Calls, results: bool = False) -> None:
         """Note that each call's output comes from the chips that hold its input."""
@@ -141,10 +142,19 @@ def _index(pairs: Sequence[int]) -> Numbers:
     return np.asarray(pairs, int)
 
 
+def _distinct(numbers: Numbers) -> dict[int, int]:
+    """A count of 0 for each number, in the order that they first occur."""
+    if len(numbers) >= _MANY:
+        numbers = numbers[np.flatnonzero(np.diff(numbers, prepend=-1))]  # one of each row of equals
+    return dict.fromkeys(numbers.tolist(), 0)
+
+
 def _counted(numbers: Numbers) -> dict[int, int]:
     """How often each number occurs, in the order that they first do."""
-    if len(numbers) < 200:
-        return Counter(numbers.tolist())
-    firsts = np.flatnonzero(np.diff(numbers, prepend=-1))  # of each row of equal numbers
-    totals = np.bincount(numbers)
-    return {number: int(totals[number]) for number in dict.fromkeys(numbers[firsts].tolist())}
+    counts = _distinct(numbers)
+    if len(numbers) >= _MANY:
+        totals = np.bincount(numbers)
+        return {number: int(totals[number]) for number in counts}
+    for number in numbers.tolist():
+        counts[number] += 1
+    return counts
