@@ -4,18 +4,22 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mrviz import catalog, links
+from mrviz.engine.scenario import Settings
 from mrviz.limits import LINK_CHARACTERS, Refusal
 from mrviz.ui import figure, runs, settings, side_by_side, stages, state
 from mrviz.ui.frame import go_to_page, notice, spinner
 from mrviz.ui.runs import Run
 from mrviz.ui.state import Desk, bound, select
+from mrviz.ui.turns import turn
 from mrviz.views.export import export_page
 from mrviz.views.words import listed
 
 _ABOVE_THE_FIGURE = 132
 _OWN = "own"
+_LIVE = ("reducers", "partitioner", "combiner")
 
 
 def page() -> None:
@@ -25,19 +29,50 @@ def page() -> None:
         st.session_state["workshop-wanted"] = False
         desk.touched = True
         go_to_page("edit")
-    settings_bar(desk)
-    figure_and_tables(desk, run_or_notice(desk), _ABOVE_THE_FIGURE)
+    _live_part(desk, _fixed_settings(desk), _fixed_state(desk))
+
+
+@st.fragment
+def _live_part(desk: Desk, gap: DeltaGenerator, drawn: object) -> None:
+    """All that runs again after a step, or a change of reducers, partitioner or combiner."""
+    if _fixed_state(desk) != drawn:
+        st.rerun()
+    desk.touched = False
+    with turn():
+        _live_settings(desk, gap)
+        figure_and_tables(desk, run_or_notice(desk), _ABOVE_THE_FIGURE)
 
 
 def settings_bar(desk: Desk) -> None:
+    _live_settings(desk, _fixed_settings(desk))
+
+
+def _fixed_settings(desk: Desk) -> DeltaGenerator:
+    """Draws the bar, and returns the gap in it that is left for the live settings."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="settings"):
         _job(desk)
         _input(desk)
-        for name in settings.MAIN:
-            settings.WIDGETS[name](desk)
+        settings.WIDGETS["splits"](desk)
+        gap = st.container(horizontal=True, gap="xsmall", width="content", key="live")
         settings.more(desk)
         side_by_side.pin_button(desk)
         _export(desk)
+    return gap
+
+
+def _fixed_state(desk: Desk) -> object:
+    """All that the fixed settings show."""
+    view = desk.view
+    shown = view.settings
+    if not st.session_state.get("more"):
+        shown = Settings(split_size=shown.split_size, split_lines=shown.split_lines)
+    return view.job, view.sample, view.code, view.uploads, shown, view.pinned is None
+
+
+def _live_settings(desk: Desk, gap: DeltaGenerator) -> None:
+    with gap:
+        for name in _LIVE:
+            settings.WIDGETS[name](desk)
 
 
 def run_or_notice(desk: Desk) -> Run | None:
@@ -70,8 +105,7 @@ def figure_and_tables(desk: Desk, run: Run | None, reserved: int) -> None:
     if run:
         figure.show(desk, run, "figure", reserved + 46 * compared)
         figure.give_head_start(desk, run)
-        with st.container(key="compared"):
-            side_by_side.show(desk.view)
+        side_by_side.show(desk.view)
         stages.show(desk, run)
         figure.prepare_next(desk, run)
 
@@ -119,9 +153,8 @@ def _input(desk: Desk) -> None:
 
 
 def _export(desk: Desk) -> None:
-    view = desk.view
-
     def exported() -> str:
+        view = desk.view
         job, trace = view.program, runs.trace_of(view.scenario)
         return export_page(
             trace, runs.fresh_trace, catalog.title_of(job), catalog.about(job), view.step
@@ -130,7 +163,7 @@ def _export(desk: Desk) -> None:
     st.download_button(
         "Export",
         exported,
-        f"{view.job}.html",
+        f"{desk.view.job}.html",
         "text/html",
         help="Save the moving figure as one HTML file that plays with no network.",
         on_click="ignore",

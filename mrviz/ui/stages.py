@@ -82,20 +82,24 @@ def _table(run: Run, table: Table, find: str) -> None:
         note += f" {len(rows):,} of {len(table):,} rows hold “{find}”."
     if pages > 1:
         note += f" Rows {first + 1:,} to {first + len(page):,} of {len(rows):,}."
-    body = partial(table.frame, page, _MOST_IN_A_CELL)
-    html = run.once((table.name, find, first), lambda: markup.table(body())) if page else ""
+
+    def body() -> str:
+        return markup.grid(table.columns, table.cells(page, _MOST_IN_A_CELL))
+
+    html = run.once((table.name, find, first), body) if page else ""
     st.html(markup.heading(table.title, note.strip()) + html)
     if pages > 1:
         st.pagination(pages, key=key)
 
 
 def _downloads(trace: Trace) -> None:
-    st.html(markup.heading("Download"))
-    with st.container(horizontal=True):
-        zipped = partial(_zipped, trace.outputs)
-        st.download_button("All part files (.zip)", zipped, "output.zip", on_click="ignore")
-        for name in list(trace.outputs)[:_MOST_BUTTONS]:
-            st.download_button(name, trace.outputs[name].encode, name, on_click="ignore")
+    drawer = st.expander("Download the part files", key="downloads", on_change="rerun")
+    if drawer.open:  # ten buttons would slow down every rerun
+        with drawer.container(horizontal=True, gap="xsmall"):
+            zipped = partial(_zipped, trace.outputs)
+            st.download_button("All, as a .zip", zipped, "output.zip", on_click="ignore")
+            for name in list(trace.outputs)[:_MOST_BUTTONS]:
+                st.download_button(name, trace.outputs[name].encode, name, on_click="ignore")
 
 
 def _zipped(outputs: dict[str, str]) -> bytes:

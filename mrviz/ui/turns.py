@@ -19,16 +19,21 @@ _mine: ContextVar[threading.Event] = ContextVar("turn")
 
 @contextmanager
 def turn() -> Iterator[None]:
+    """A rerun that has had its turn does not queue again."""
     global _last_ended
+    if _mine.get(None):
+        yield
+        return
     with _door:
         _last_ended.wait(LONGEST_TURN)
         ended = _last_ended = threading.Event()
         _began.append(time.monotonic())
-    _mine.set(ended)
+    token = _mine.set(ended)
     try:
         yield
     finally:
         ended.set()
+        _mine.reset(token)
 
 
 def let_the_next_go() -> None:

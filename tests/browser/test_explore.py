@@ -69,6 +69,7 @@ def test_a_key_is_sent_to_another_reducer_from_the_figure(app, new_page):
 
 def test_the_export_button_and_a_part_file(app, new_page):
     page = new_page(f"{app}/?reducers=3&step=output")
+    page.get_by_text("Download the part files").click()
     with page.expect_download() as part:
         page.get_by_role("button", name="part-r-00000").click()
     assert part.value.path().read_text() == "A\t4\nD\t3\n"
@@ -87,3 +88,32 @@ def test_a_pressed_plus_or_minus_stays_readable_in_the_dark_theme(app, new_page)
             touch()
             expect(button).to_have_css("background-color", "rgb(233, 236, 242)")
             expect(button).to_have_css("color", "rgb(20, 23, 30)")
+
+
+def test_the_export_follows_a_change_that_redraws_only_part_of_the_page(app, new_page):
+    page = new_page(f"{app}/?reducers=3")
+    page.locator(".st-key-reducers").get_by_test_id("stNumberInputStepUp").click()
+    expect(page.locator(".mv-lead")).to_contain_text("4 part files")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    saved = download.value.path().rename(download.value.path().with_suffix(".html"))
+    expect(new_page(saved.as_uri()).locator("[data-cell^=r]")).to_have_count(4)
+
+
+def test_swapping_the_runs_brings_the_whole_bar_along(app, new_page):
+    page = new_page(f"{app}/?job=word-count&reducers=5&pin=job%3Dletter-count%26splits%3Dfile")
+    expect(page.get_by_label("Lines each")).to_be_visible()
+    page.get_by_role("button", name="Swap the runs").click()
+    expect(page.locator(".st-key-job input")).to_have_value("Letter count")
+    expect(page.locator(".st-key-reducers input")).to_have_value("2")
+    expect(page.get_by_label("Lines each")).to_have_count(0)
+
+
+def test_the_back_button_undoes_a_change_of_reducers(app, new_page):
+    page = new_page(f"{app}/?job=word-count&reducers=3")
+    page.locator(".st-key-reducers").get_by_test_id("stNumberInputStepUp").click()
+    expect(page.locator(".mv-lead")).to_contain_text("4 part files")
+    page.go_back()
+    expect(page.locator(".mv-lead")).to_contain_text("3 part files")
+    expect(page.locator(".st-key-reducers input")).to_have_value("3")
+    expect(page.locator("[data-cell^=r]")).to_have_count(3)

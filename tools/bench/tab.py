@@ -15,6 +15,7 @@ class Tab:
         self._socket, self._page, self._query = socket, page, query
         self._hash = ""
         self._widgets: dict[str, str] = {}
+        self._fragments: dict[str, str] = {}  # the part of the page that each widget reruns
         self._cached: dict[str, bytes] = {}
         self.shown = b""  # all that the last rerun put on the page
         self.errors: list[str] = []
@@ -35,6 +36,7 @@ class Tab:
         state = ask.rerun_script
         state.query_string, state.page_name = self._query, self._page
         state.page_script_hash = self._hash
+        state.fragment_id = self._fragments.get(changed[0].id, "") if changed else ""
         state.cached_message_hashes.extend(self._cached)
         state.widget_states.widgets.extend(changed)
         began, shown, cached = time.perf_counter(), [], {}
@@ -64,3 +66,4 @@ class Tab:
                 self.errors.append(element.message)
             elif name := getattr(element, "id", ""):
                 self._widgets[name.split("-", 2)[-1]] = name
+                self._fragments[name] = message.delta.fragment_id
