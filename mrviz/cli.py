@@ -9,6 +9,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +68,8 @@ def _serve(args: argparse.Namespace) -> int:
         os.environ[OWN_LESSONS] = str(args.lessons.resolve())
     from streamlit.web import cli as streamlit
 
+    # pandas and Altair take seconds to load. Do it now, and not while a class waits for its page.
+    import_module("mrviz.views.stages")
     flags = [f"--server.address={args.host}"]
     flags += [f"--server.port={args.port}"] if args.port else []
     flags += ["--server.headless=true"] if args.no_browser else []

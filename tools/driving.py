@@ -34,14 +34,15 @@ def launch() -> Iterator[Browser]:
 
 
 @contextmanager
-def serve(script: Path, *flags: str) -> Iterator[Server]:
+def serve(script: Path | None = None, *flags: str) -> Iterator[Server]:
+    """Runs `streamlit run` on the script or, without one, the `mrviz` command."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
-    process = subprocess.Popen(
-        [*command, "--server.address=127.0.0.1", "--server.headless=true", *flags],
-        stdout=subprocess.DEVNULL,
-    )
+    command = ["mrviz", f"--port={port}", "--no-browser"]
+    if script:
+        command = ["streamlit", "run", str(script), f"--server.port={port}"]
+        command += ["--server.address=127.0.0.1", "--server.headless=true"]
+    process = subprocess.Popen([sys.executable, "-m", *command, *flags], stdout=subprocess.DEVNULL)
     try:
         for _ in range(600):
             with suppress(OSError), socket.create_connection(("127.0.0.1", port)):

@@ -18,7 +18,6 @@ _FOLDER = Path(__file__).parent
 @cache
 def _settle_memory() -> None:
     """The libraries stay loaded for good. Searching them for garbage would stall every user."""
-    gc.collect()
     gc.freeze()
 
 

@@ -96,12 +96,12 @@ async def _lesson(server: Server, users: range, loopers: int, seconds: float) ->
 
 
 def measure(users: int = USERS) -> Iterator[str]:
-    with serve(catalog.HOME / "app.py") as server:
+    with serve() as server:
         # The yardstick: five users in the same mix, each alone on the server.
         alone = [asyncio.run(_lesson(server, range(n, n + 1), 0, 25)) for n in range(500, 505)]
         lone = median(seconds for log in alone for seconds in log.seconds)
     for loopers in (0, 5):
-        with serve(catalog.HOME / "app.py") as server:
+        with serve() as server:
             log = asyncio.run(_lesson(server, range(users), loopers, SECONDS))
         p95 = quantiles(log.seconds, n=20)[-1]
         minutes = [max(log.megabytes[n : n + 60]) for n in range(0, len(log.megabytes), 60)]
