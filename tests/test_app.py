@@ -101,7 +101,7 @@ def test_reruns_take_turns_but_a_slow_one_holds_nobody_up(monkeypatch):
         assert order == expected
 
 
-def test_a_rerun_that_waits_for_the_sandbox_lets_the_next_one_go(monkeypatch):
+def test_a_rerun_that_waits_long_for_the_sandbox_lets_the_next_one_go(monkeypatch):
     monkeypatch.setattr(turns, "LONGEST_TURN", 60)
     turns._began.clear()
     scenario = catalog.built_in("word-count").scenario()
@@ -119,8 +119,20 @@ def test_a_rerun_that_waits_for_the_sandbox_lets_the_next_one_go(monkeypatch):
         while not turns.is_busy() and not went.wait(0.01):
             pass
         assert not went.is_set()
+        monkeypatch.setattr(runs, "_QUICK_SANDBOX", 60)
         runs.run_of(replace(scenario, job=own))
+        assert not went.wait(0.1)
+        monkeypatch.setattr(runs, "_QUICK_SANDBOX", 0)
+        runs.run_of(replace(scenario, job=replace(own, source=f"{own.source} either")))
         assert went.wait(30)
+
+
+def test_a_part_of_a_page_does_not_queue_behind_its_own_rerun():
+    turns._began.clear()
+    with turns.turn(), turns.turn():
+        assert len(turns._began) == 1
+    with turns.turn():
+        assert len(turns._began) == 2
 
 
 @pytest.mark.parametrize(("apart", "busy"), [(0.05, True), (0.3, False)])

@@ -13,12 +13,14 @@ from mrviz.ui.turns import turn
 from mrviz.views import markup, palette
 
 _FOLDER = Path(__file__).parent
+_OBJECTS_BETWEEN_COLLECTIONS = 6000  # with Python's 700, a class gets a full one every 9 seconds
 
 
 @cache
 def _settle_memory() -> None:
-    """The libraries stay loaded for good. Searching them for garbage would stall every user."""
-    gc.freeze()
+    """A full search for garbage stalls every user, so make it short and rare."""
+    gc.freeze()  # the libraries stay loaded for good
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def set_up() -> None:

@@ -19,6 +19,8 @@ from mrviz.views.stages import StageView, stage_view
 T = TypeVar("T")
 CACHE_BYTES = 400 * MB
 _VIEWS_KEPT = 16
+# Seconds. A quick job keeps its turn: beside another rerun, each call into the sandbox would wait.
+_QUICK_SANDBOX = 0.04
 
 
 class Run:
@@ -73,7 +75,7 @@ def run_of(scenario: Scenario) -> Run:
         found = _runs.get(scenario)
     if found is None:
         if scenario.job.sandboxed:
-            let_the_next_go()
+            let_the_next_go(after=_QUICK_SANDBOX)
         found = Run(pipeline.run(scenario, APP))
         with _lock:
             _runs[scenario] = found

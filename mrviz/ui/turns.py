@@ -36,10 +36,12 @@ def turn() -> Iterator[None]:
         _mine.reset(token)
 
 
-def let_the_next_go() -> None:
-    """End this rerun's turn early, because it is about to wait for another process."""
+def let_the_next_go(after: float = 0) -> None:
+    """End this rerun's turn in `after` seconds, because it is about to wait for another process."""
     if ended := _mine.get(None):
-        ended.set()
+        timer = threading.Timer(after, ended.set)
+        timer.daemon = True
+        timer.start()
 
 
 def is_busy() -> bool:
