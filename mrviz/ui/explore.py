@@ -120,6 +120,8 @@ def _job(desk: Desk) -> None:
 
     def choose(job: str) -> None:
         now = desk.view
+        if now.code is not None:
+            desk.own_job = now  # its live settings may have changed since this box was drawn
         fresh = (desk.own_job or now) if job == _OWN else links.start(job)
         if now.uploads:  # keep the user's input, and the splits that suit it
             splits = {name: getattr(now.settings, name) for name in ("split_size", "split_lines")}

@@ -107,3 +107,18 @@ def test_your_job_stays_in_the_list_while_a_built_in_one_is_open(app, new_page, 
     choose(page.locator(".st-key-job input"), "Your job")
     expect(page.locator(".cm-content")).to_contain_text("mine")
     expect(results(page).first).to_contain_text("mine")
+
+
+def test_your_job_keeps_its_reducers_while_a_built_in_one_is_open(app, new_page, choose):
+    page = new_page(f"{app}/edit?job=letter-count&reducers=4")
+    add_to_reducer(page, "pass")
+    press(page, "Run")
+    expect(page).to_have_url(re.compile("code="))
+    page.get_by_role("link", name="Explore").click()
+    expect(page.locator(".cm-editor")).to_have_count(0)
+    page.locator(".st-key-reducers").get_by_test_id("stNumberInputStepUp").click()
+    expect(page.locator(".mv-lead")).to_contain_text("5 part files")
+    choose(page.locator(".st-key-job input"), "Word count")
+    expect(page.locator(".mv-lead")).to_contain_text("3 part files")
+    choose(page.locator(".st-key-job input"), "Your job")
+    expect(page.locator(".mv-lead")).to_contain_text("5 part files")
