@@ -95,14 +95,21 @@ async def _lesson(server: Server, users: range, loopers: int, seconds: float) ->
     return log
 
 
-def measure(users: int = USERS) -> Iterator[str]:
+def _alone() -> list[float]:
+    """The yardstick: the reruns of five users in the same mix, each alone on the server."""
     with serve() as server:
-        # The yardstick: five users in the same mix, each alone on the server.
-        alone = [asyncio.run(_lesson(server, range(n, n + 1), 0, 25)) for n in range(500, 505)]
-        lone = median(seconds for log in alone for seconds in log.seconds)
+        logs = [asyncio.run(_lesson(server, range(n, n + 1), 0, 25)) for n in range(500, 505)]
+    return [seconds for log in logs for seconds in log.seconds]
+
+
+def measure(users: int = USERS) -> Iterator[str]:
+    after = _alone()
     for loopers in (0, 5):
         with serve() as server:
             log = asyncio.run(_lesson(server, range(users), loopers, SECONDS))
+        # A shared machine's speed drifts, so the yardstick is taken on both sides of each class.
+        before, after = after, _alone()
+        lone = median(before + after)
         p95 = quantiles(log.seconds, n=20)[-1]
         minutes = [max(log.megabytes[n : n + 60]) for n in range(0, len(log.megabytes), 60)]
         yield f"{users} users, {loopers} of them in endless loops ({log.loops_stopped} stopped):"
@@ -112,5 +119,6 @@ def measure(users: int = USERS) -> Iterator[str]:
             f"  alone {1000 * lone:.0f} ms, median {1000 * median(log.seconds):.0f} ms, "
             f"95th percentile {1000 * p95:.0f} ms, {p95 / lone:.1f} times alone"
         )
+        yield f"  alone before {1000 * median(before):.0f} ms, after {1000 * median(after):.0f} ms"
         yield f"  slowest first page, as all join a cold server: {max(log.first_pages):.1f} s"
         yield f"  MB at each minute's peak: {', '.join(f'{peak:.0f}' for peak in minutes)}"
