@@ -34,6 +34,6 @@ export const sum = (numbers) => numbers.reduce((total, number) => total + number
 /** @param {number[]} numbers */
 export const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, number), 0);
 
-/** @param {number} number */
 const COMMAS = new Intl.NumberFormat("en-US");
+/** @param {number} number */
 export const withCommas = (number) => COMMAS.format(number);
