@@ -4,7 +4,7 @@ import base64
 import json
 import threading
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -21,6 +21,7 @@ from mrviz.views.steps import STEPS
 
 DEFAULT_JOB = "letter-count"
 LAST_STEP = "output"
+SHOWS = ("figure", "both", "tables", "code")
 _PACKED_BYTES = 200_000  # the most that `code` or `data` may unpack to
 _SAME = "same"  # in a pinned run: the main run's code or data
 
@@ -38,6 +39,7 @@ class View:
     stage: str | None = None  # whose tables are open, if not the step's own
     find: str = ""
     pinned: "View | None" = None
+    show: str | None = None  # one of SHOWS, or None for what suits the window
 
     @property
     def base(self) -> Scenario:
@@ -89,6 +91,7 @@ def to_params(view: View) -> tuple[dict[str, str], list[str]]:
         "call": "" if view.call is None else str(view.call + 1),
         "stage": view.stage or "",
         "find": view.find[:200],
+        "show": view.show or "",
     }
     params |= {name: text for name, text in place.items() if text}
     own = _own_params(view)
@@ -146,7 +149,7 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
     """The view, and what was wrong with the link. A faulty parameter spoils only itself."""
     params = {name.replace("_", "-"): text for name, text in given.items()}
     view, problems = start(), []
-    place = ("step", "call", "stage", "find")
+    place = ("step", "call", "stage", "find", "show")
     for name in ("job", "sample", *options.NAMES, "code", "data", *TABLE_OPTIONS, *place):
         if name in params:
             try:
@@ -156,6 +159,8 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
     # Cut points and assigned keys imply their partitioner, unless the link names another.
     if params.get("partitioner") in options.BY_NAME["partitioner"].form.split("|"):
         view = view.with_settings({"partitioner": params["partitioner"]})
+    if view.stage and not view.show:
+        view = replace(view, show="tables")
     if "pin" in params and main is None:
         pinned, more = from_params(dict(parse_qsl(params["pin"], keep_blank_values=True)), view)
         return replace(view, pinned=pinned.as_pinned()), problems + more
@@ -178,6 +183,8 @@ def _with_param(view: View, name: str, text: str, main: View | None) -> View:
             return replace(view, step=_one_of(name, text, STEPS))
         case "stage":
             return replace(view, stage=_one_of(name, text, STAGES))
+        case "show":
+            return replace(view, show=_one_of(name, text, SHOWS))
         case "find":
             return replace(view, find=text)
         case "call":
@@ -202,7 +209,7 @@ def _with_packed(view: View, name: str, text: str) -> View:
     raise Refusal(f"Its {name} is damaged or too long. The link may have been cut short.")
 
 
-def _one_of(name: str, text: str, known: Mapping[str, object]) -> str:
+def _one_of(name: str, text: str, known: Collection[str]) -> str:
     if text not in known:
         raise Refusal(f"{name} takes {', '.join(known)}, not {text[:40]!r}.")
     return text

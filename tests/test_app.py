@@ -5,13 +5,13 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from mrviz.ui.state import Desk
 from streamlit.testing.v1 import AppTest
 from support import JOBS
 
 from mrviz import catalog
 from mrviz.engine.scenario import InputFile
 from mrviz.ui import figure, runs, turns
-from mrviz.ui.state import Desk
 from mrviz.views.stages import STAGES
 
 

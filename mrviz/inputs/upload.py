@@ -1,7 +1,7 @@
 """A user's files, prepared for a job, and the account of what was done to them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mrviz.engine.scenario import InputFile
 from mrviz.engine.split import is_hidden
@@ -24,6 +24,7 @@ TABLE_OPTIONS = {
 class Upload:
     name: str
     data: bytes  # as it was saved
+    kept: str = field(default="", compare=False)  # the id of its input in the user's browser
 
 
 @dataclass(frozen=True)

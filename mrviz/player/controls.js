@@ -9,6 +9,7 @@ const ICONS = {
 };
 const SPEEDS = [0.5, 1, 2, 4];
 const MOST_REDUCERS = 64;
+const MOST_BUTTONS = 8;
 
 const icon = (name) =>
   svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
@@ -30,17 +31,19 @@ export class Controls {
     this.play = button("", () => player.togglePlay(), { class: "play" });
     this.steps = html("div", { class: "steps", role: "group", "aria-label": "Steps" });
     this.caption = html("p", { class: "caption", "aria-live": "polite", tabindex: -1 });
+    this.captions = html("div", { class: "captions" }, this.caption);
+    this.notice = html("p", { class: "notice", role: "status" });
     this.send = html("div", { class: "send" });
     this.counters = html("dl", { class: "counters" });
-    this.top = html("div", { class: "top" }, this.back, this.play, this.forward, this.steps, this.settings());
-    this.middle = html("div", { class: "middle" }, this.caption, this.send, this.counters);
+    this.top = html("div", { class: "top" }, this.back, this.play, this.forward, this.steps, (this.dials = this.settings()));
+    this.middle = html("div", { class: "middle" }, this.captions, this.send, this.counters);
     this.bottom = this.footer();
   }
 
   /** Shown where the app's own settings are not: in an exported page and when presenting. */
   settings() {
     const change = (name, value) => this.player.hooks.change({ [name]: value });
-    const by = (step) => () => change("reducers", this.player.scene.reducerCount + step);
+    const by = (step) => () => change("by", step);
     this.fewer = button("−", by(-1), { class: "round", "aria-label": "Fewer reducers" });
     this.more = button("+", by(1), { class: "round", "aria-label": "More reducers" });
     this.reducers = html("output");
@@ -59,12 +62,29 @@ export class Controls {
     this.note = html("p", { class: "note" });
     this.present = button("Present", () => player.togglePresenting());
     const save = button("Save SVG", () => player.saveSvg());
+    this.unpin = button("Clear the path (Escape)", () => player.escape(), { hidden: "" });
     const pace = html("label", {}, "Speed", speed);
-    return html("div", { class: "bottom" }, this.scrub, byCallLabel, pace, this.note, save, this.present);
+    return html("div", { class: "bottom" }, this.scrub, byCallLabel, pace, this.note, this.unpin, save, this.present);
+  }
+
+  /** Without a scene the settings still work, so that there is a way back to a run. */
+  offer(scene, settings, notice) {
+    const { least = 0, most = MOST_REDUCERS, combiner = true, reducers = scene?.reducerCount } = settings ?? {};
+    Object.assign(this.notice, { textContent: notice, hidden: !notice });
+    this.dials.hidden = !settings;
+    this.reducers.textContent = `${reducers} reducer${reducers === 1 ? "" : "s"}`;
+    this.fewer.disabled = reducers <= least;
+    this.more.disabled = reducers >= most;
+    this.combiner.checked = Boolean(scene?.combines);
+    this.combiner.disabled = !combiner || !reducers;
   }
 
   /** @param {import("./types.js").Scene} scene */
-  load(scene, { least = 0, most = MOST_REDUCERS, combiner = true }) {
+  load(scene, welcome) {
+    // Unseen copies make room for the longest caption, so that the figure keeps its size.
+    const texts = scene.steps.map(({ name, caption }) => (name === "output" && welcome ? `${welcome} ` : "") + caption);
+    for (const old of this.captions.querySelectorAll("[data-text]")) old.remove();
+    this.captions.append(...texts.map((text) => html("p", { "data-text": text, "aria-hidden": true })));
     const titles = scene.steps.map((step) => step.title);
     if (titles.join() !== [...this.steps.children].map((child) => child.textContent).join()) {
       const goTo = (step) => () => this.player.goByHand({ step, call: null });
@@ -72,11 +92,6 @@ export class Controls {
     }
     const counter = (name) => html("div", {}, html("dt", {}, name), html("dd"));
     if (!this.counters.children.length) this.counters.append(...scene.counters.map(counter));
-    this.reducers.textContent = `${scene.reducerCount} reducer${scene.reducerCount === 1 ? "" : "s"}`;
-    this.fewer.disabled = scene.reducerCount <= least;
-    this.more.disabled = scene.reducerCount >= most;
-    this.combiner.checked = scene.combines;
-    this.combiner.disabled = !combiner || !scene.reducerCount;
   }
 
   update() {
@@ -85,7 +100,7 @@ export class Controls {
     const step = scene.steps[position.step];
     this.play.replaceChildren(icon(playing ? "pause" : "play"), playing ? "Pause" : "Play");
     this.back.setAttribute("aria-disabled", index === 0);
-    this.forward.setAttribute("aria-disabled", index === positions.length - 1);
+    this.forward.setAttribute("aria-disabled", index === positions.length - 1 && !this.player.rewinds());
     [...this.steps.children].forEach((child, n) => {
       child.setAttribute("aria-current", n === position.step ? "step" : "false");
     });
@@ -104,13 +119,24 @@ export class Controls {
   say(text, failed, assign) {
     if (this.caption.textContent !== text) this.caption.textContent = text;
     this.caption.classList.toggle("failure", failed);
-    const lanes = assign === undefined ? [] : this.player.scene.reducers;
-    const choices = lanes.flatMap(({ partition }) => {
-      const send = () => this.player.hooks.change({ assign: [assign, partition] });
-      const attributes = { class: `round p${partition % 8}`, "aria-label": `Send to reducer ${partition}` };
-      return partition === undefined ? [] : button(String(partition), send, attributes);
-    });
-    this.send.replaceChildren(...(choices.length ? ["Send to reducer", ...choices] : []));
-    this.counters.hidden = choices.length > 0;
+    const count = assign === undefined ? 0 : this.player.scene.reducerCount;
+    this.counters.hidden = count > 0;
+    if (this.offered === `${count} ${assign}`) return;
+    this.offered = `${count} ${assign}`;
+    this.send.replaceChildren(...(count ? ["Send to reducer", ...this.targets(assign, count)] : []));
+  }
+
+  /** A button for each reducer or, where that would be too many, a list. */
+  targets(key, count) {
+    const send = (partition) => this.player.hooks.change({ assign: [key, partition] });
+    const partitions = [...Array(count).keys()];
+    if (count > MOST_BUTTONS) {
+      const options = [html("option", { hidden: "" }), ...partitions.map((n) => html("option", {}, String(n)))];
+      const onchange = ({ target }) => send(Number(target.value));
+      return [html("select", { "aria-label": "Send to reducer", onchange }, ...options)];
+    }
+    return partitions.map((n) =>
+      button(String(n), () => send(n), { class: `round p${n % 8}`, "aria-label": `Send to reducer ${n}` }),
+    );
   }
 }

@@ -12,6 +12,8 @@ const COLUMN_ORDER = "smpxro";
 const STEP_COLUMNS = { split: "s", map: "m", shuffle: "xr", merge: "r", group: "r", reduce: "ro", output: "o" };
 
 export class Figure {
+  lines = [];
+
   constructor() {
     const travelling = svg("g", { class: "travelling" });
     this.layers = { still: svg("g"), marks: svg("g"), chips: svg("g"), travelling };
@@ -22,12 +24,12 @@ export class Figure {
   }
 
   /** @param {import("./types.js").Scene} scene @param {import("./ruler.js").Ruler} ruler */
-  load(scene, ruler, width, height) {
+  load(scene, ruler, width, height, large) {
     const before = this.layout?.zoom;
     this.motion.stop();
     this.scene = scene;
     this.paths = new Paths(scene);
-    const layout = (this.layout = layOut(scene, ruler, width, height));
+    const layout = (this.layout = layOut(scene, ruler, width, height, large));
     this.routes = routeBands(scene, layout);
     this.frame = null;
     this.element.classList.toggle("crowded", Boolean(scene.note));
@@ -41,18 +43,34 @@ export class Figure {
     }
   }
 
+  clear() {
+    this.motion.stop();
+    this.frame = null;
+    this.sprites.clear();
+    for (const layer of Object.values(this.layers)) layer.replaceChildren();
+  }
+
+  /** In a split that has no room for its lit lines, show those in place of the others. */
+  bringForward(lit, position) {
+    const lines = [...(lit ?? [])].filter((id) => id[0] === "s").sort();
+    if (`${lines}` === `${this.lines}`) return;
+    this.lines = lines;
+    if (this.frame.behind.size) this.show(position, 0, true, () => {}, false);
+  }
+
   /** The columns that a step works in. @param {import("./types.js").Step} step */
   columnsOf(step) {
     return STEP_COLUMNS[step.name] ?? "p";
   }
 
   /** @param {import("./types.js").Position} position @param {() => void} done */
-  show(position, duration, forwards, done) {
+  show(position, duration, forwards, done, anew = true) {
     const step = this.scene.steps[position.step];
-    const [before, frame] = [this.frame, frameAt(this.scene, this.layout, position)];
+    const [before, frame] = [this.frame, frameAt(this.scene, this.layout, position, this.lines)];
     this.frame = frame;
     this.motion.stop();
     this.markColumns(step);
+    this.layers.marks.classList.toggle("anew", anew);
     this.drawMarks(frame);
     const nearest = (id, backwards, { spots, behind }) => {
       const found = this.paths.reach([id], backwards).find((it) => spots.has(it) || behind.has(it));

@@ -20,11 +20,12 @@ const CLUSTER_GAP = 10;
  * @param {number} width
  * @param {boolean} loose  whether each cluster starts a new row
  * @param {number} [rows]
+ * @param {string[]} [aside]  more chips, which go behind the "+N" even if there is room
  * @returns {Flow}
  */
-export function flow(clusters, sizes, width, loose, rows = Infinity) {
+export function flow(clusters, sizes, width, loose, rows = Infinity, aside = []) {
   const items = [];
-  let [x, row] = [0, 0];
+  let [x, row, wrapped] = [0, 0, false];
   const put = (item, needs) => {
     if (x > 0 && x + needs > width) [x, row] = [0, row + 1];
     items.push({ ...item, x, row });
@@ -34,11 +35,11 @@ export function flow(clusters, sizes, width, loose, rows = Infinity) {
   const labelsFit = clusters.every(
     ({ chips, label }) => !label || !chips.length || clusterWidth({ chips: [chips[0]], label }, sizes) <= width,
   );
-  clusters.forEach(({ chips, label }, cluster) => {
+  clusters.forEach(({ chips, label, bracket }, cluster) => {
     if (!chips.length) return;
     const labelled = label && labelsFit;
     const whole = clusterWidth({ chips, label: labelled ? label : "" }, sizes);
-    if (x > 0 && (loose || (x + CLUSTER_GAP + whole > width && whole <= width))) {
+    if (x > 0 && (loose || wrapped || (x + CLUSTER_GAP + whole > width && (bracket || whole <= width)))) {
       [x, row] = [0, row + 1];
     } else if (x > 0) x += CLUSTER_GAP - CHIP_GAP;
     if (labelled) {
@@ -46,7 +47,9 @@ export function flow(clusters, sizes, width, loose, rows = Infinity) {
       put({ text: label, cluster, w }, w + CHIP_GAP + sizes.chip(chips[0]));
     }
     for (const id of chips) put({ id, cluster, w: sizes.chip(id) }, sizes.chip(id));
+    wrapped = Boolean(bracket) && whole > width;
   });
+  items.push(...aside.map((id) => ({ id, row: Infinity })));
   const stop = items.findIndex((item) => item.row >= rows || item.w > width);
   if (stop < 0) return { items, hidden: [], more: null, rows: items.length ? row + 1 : 0 };
   return cutShort(items, stop, sizes, width, rows);

@@ -15,16 +15,17 @@ import { CHIP_HEIGHT } from "./ruler.js";
  * @param {import("./types.js").Scene} scene
  * @param {import("./layout.js").Layout} layout
  * @param {import("./types.js").Position} position
+ * @param {string[]} lines  the input lines that must be seen
  * @returns {Frame}
  */
-export function frameAt(scene, layout, position) {
+export function frameAt(scene, layout, position, lines) {
   const frame = { spots: new Map(), behind: new Map(), labels: [], brackets: [] };
   const unwritten = notYetWritten(scene.steps[position.step], position.call);
   for (const [name, clusters] of Object.entries(cellsAt(scene, position))) {
     const cell = layout.cells.get(name);
     const set = (loose) => flow(clusters, layout.sizes, cell.room, loose, cell.rows);
     const loose = set(true);
-    const placed = loose.more && name[0] !== "s" ? set(false) : loose;
+    const placed = name[0] === "s" ? withLines(loose, lines, layout, cell) : loose.more ? set(false) : loose;
     // A reducer's groups stand a little apart where there is room.
     const spare = name[0] === "r" && !loose.more ? (cell.rows - loose.rows) * ROW : 0;
     const apart = Math.min(7, spare / clusters.length);
@@ -43,22 +44,24 @@ export function frameAt(scene, layout, position) {
   return frame;
 }
 
-/** One outline for each row of each bracketed cluster; a cluster that wraps gets one tall one. */
+/** A split as it is or, if none of its wanted lines has room, with only those. */
+function withLines(placed, wanted, { sizes }, { room, rows }) {
+  const hidden = placed.hidden.filter((id) => wanted.includes(id));
+  if (!hidden.length || placed.items.some(({ id }) => wanted.includes(id))) return placed;
+  const others = [...placed.items.map(({ id }) => id), ...placed.hidden].filter((id) => !hidden.includes(id));
+  return flow(hidden.map((id) => ({ chips: [id] })), sizes, room, true, rows, others);
+}
+
+/** One outline for each bracketed cluster. One that wraps has its rows to itself. */
 function brackets(items, clusters, spot) {
-  const found = [];
-  const members = Map.groupBy(items, (item) => item.cluster);
-  for (const [cluster, own] of members) {
-    if (!clusters[cluster].bracket) continue;
-    const rows = new Set(own.map((item) => item.row));
-    const shared = items.some((item) => item.cluster !== cluster && rows.has(item.row));
-    for (const run of shared ? Map.groupBy(own, (item) => item.row).values() : [own]) {
-      const [first, last] = [spot(run[0]), spot(run.at(-1))];
-      const right = Math.max(...run.map((item) => spot(item).x + item.w));
-      const h = last.y - first.y + CHIP_HEIGHT + 5;
-      found.push({ x: first.x - 3, y: first.y - 2.5, w: right - first.x + 6, h, cell: first.cell });
-    }
-  }
-  return found;
+  const members = [...Map.groupBy(items, (item) => item.cluster)];
+  return members.flatMap(([cluster, own]) => {
+    if (!clusters[cluster].bracket) return [];
+    const [first, last] = [spot(own[0]), spot(own.at(-1))];
+    const right = Math.max(...own.map((item) => spot(item).x + item.w));
+    const h = last.y - first.y + CHIP_HEIGHT + 5;
+    return { x: first.x - 3, y: first.y - 2.5, w: right - first.x + 6, h, cell: first.cell };
+  });
 }
 
 function cellsAt(scene, { step, call }) {

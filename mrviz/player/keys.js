@@ -2,12 +2,12 @@
 
 const TEXT_FIELD = "textarea, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio])";
 // A clicker should work after a setting was changed, when the focus is still in its box.
-const SETTING = "[type=number], [role=combobox]:not([aria-expanded=true])";
-const CONTROL = "a, button, input, select, summary, [role], [tabindex]:not(section)";
+const SETTING = "input";
+const CONTROL = "input, select, [role], [tabindex]:not(section)";
 
 /** @param {import("./player.js").Player} player @param {KeyboardEvent} event */
 export function handleKey(player, event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || !player.scene) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || !player.element.isConnected) return;
   const path = event.composedPath();
   const [target] = path;
   const is = (selector) => target.matches?.(selector) ?? false;
@@ -22,9 +22,9 @@ export function handleKey(player, event) {
       End: () => player.jumpTo(Infinity),
       Escape: () => player.escape(),
     });
-    if (!is("button, input[type=checkbox]")) actions[" "] = () => player.togglePlay();
+    if (!is("a, button, summary, input[type=checkbox]")) actions[" "] = () => player.togglePlay();
   }
-  if (target === player.stage) {
+  if (target === player.stage && player.scene) {
     actions.ArrowDown = () => player.tracing.move(1);
     actions.ArrowUp = () => player.tracing.move(-1);
   }

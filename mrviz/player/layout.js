@@ -4,7 +4,8 @@ import { largest, sum } from "./dom.js";
 import { ROW, flow } from "./flow.js";
 
 const ZOOMS = [2.2, 1.9, 1.7, 1.5, 1.35, 1.2, 1.1];
-const NARROWEST = 880; // below this the figure scrolls sideways
+const BACK_ROW = 1.25; // makes a chip's text 16 px
+const NARROWEST = [600, 740, 880]; // where chips have no room in less, the figure scrolls sideways
 const NARROWEST_ZOOMED = 640;
 const HEADINGS = 22;
 const BOX_TITLE = 20;
@@ -32,9 +33,10 @@ const MOST_ROWS = 60;
  * The largest drawing in which everything shows, or else the fullest one at normal size.
  * @param {import("./types.js").Scene} scene
  * @param {import("./ruler.js").Ruler} ruler
+ * @param {boolean} large  for a projector: leave chips out sooner than draw them small
  * @returns {Layout}
  */
-export function layOut(scene, ruler, width, height) {
+export function layOut(scene, ruler, width, height, large) {
   const contents = new Map();
   for (const step of scene.steps) {
     for (const [cell, clusters] of Object.entries(step.cells)) {
@@ -42,16 +44,26 @@ export function layOut(scene, ruler, width, height) {
     }
   }
   const natural = new Map(Object.entries(scene.chips).map(([id, chip]) => [id, ruler.shape(chip)]));
-  const plan = (zoom) => {
-    const size = { width: Math.max(width / zoom, zoom > 1 ? 0 : NARROWEST), height: height / zoom };
+  const plan = (zoom, least = 0) => {
+    const size = { width: Math.max(width / zoom, least), height: height / zoom };
     return new Planner(scene, ruler, contents, natural, size).layout(zoom);
   };
   const few = natural.size < (width * height) / 1500; // or no zoom can fit, so try none
   for (const zoom of ZOOMS.filter((zoom) => width / zoom >= NARROWEST_ZOOMED && few)) {
+    if (large && zoom < BACK_ROW) break;
     const layout = plan(zoom);
     if (layout.roomy) return layout;
   }
-  return plan(1);
+  const cramped = ({ columns }) => Object.values(columns).some((column) => column.tight);
+  if (large) {
+    const layout = plan(BACK_ROW);
+    if (layout.height * BACK_ROW <= height + 1 && (layout.width >= NARROWEST.at(-1) || !cramped(layout))) return layout;
+  }
+  for (const least of NARROWEST.slice(0, -1).filter(() => width < NARROWEST.at(-1))) {
+    const layout = plan(1, least);
+    if (!cramped(layout)) return layout;
+  }
+  return plan(1, NARROWEST.at(-1));
 }
 
 class Planner {

@@ -6,9 +6,8 @@ const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream
 const { scenes, start, place, ...pageOptions } = await new Response(unpacked).json();
 
 const pagePlayer = new Player(document.querySelector("main"), {
-  moved() {},
-  change(change) {
-    const next = { ...start, ...change };
+  change({ by = 0, combiner = start.combiner }) {
+    const next = { reducers: start.reducers + by, combiner };
     const scene = scenes[`${next.reducers} ${next.combiner}`];
     if (!scene) return;
     Object.assign(start, next);

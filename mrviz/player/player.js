@@ -3,6 +3,7 @@ import { Controls } from "./controls.js";
 import { html } from "./dom.js";
 import { Figure } from "./figure.js";
 import { handleKey } from "./keys.js";
+import { Listing } from "./listing.js";
 import { showCall } from "./panel.js";
 import { Ruler } from "./ruler.js";
 import { downloadSvg } from "./snapshot.js";
@@ -14,8 +15,11 @@ const HINT = "Point at any pair or line to see its path.";
 
 /**
  * @typedef {object} Hooks
- * @property {(change: {reducers?: number, combiner?: boolean, assign?: [string, number]}) => void} change
- * @property {(place: Place) => void} moved  called once the chips have come to rest
+ * @property {(change: {by?: number, combiner?: boolean, assign?: [string, number]}) => void} change
+ * @property {(place: Place) => void} [moved]
+ * @property {() => void} [forget]  the path of a key that was searched for was cleared
+ * @property {() => void} [beyond]  a step forward from the last one, when presenting
+ * @property {(on: boolean) => void} [presenting]
  *
  * @typedef {{step: string, call: number | null}} Place  a position that outlives its scene
  * @typedef {object} Options
@@ -23,7 +27,10 @@ const HINT = "Point at any pair or line to see its path.";
  * @property {Place} [place]  where to go; without it the player keeps its step
  * @property {string} [play]  the step to play on to
  * @property {string} [welcome]  said before the last caption, until the first step is taken
- * @property {{least?: number, most?: number, combiner?: boolean}} [settings]
+ * @property {{least?: number, most?: number, combiner?: boolean} | null} [settings]  null hides them
+ * @property {boolean} [sends]  whether a key can be sent to another reducer
+ * @property {"figure" | "code" | "steps"} [shows]  code adds the job; steps leaves the figure out
+ * @property {string} [notice]  said above the figure, or in its place if there is no scene
  */
 
 export class Player {
@@ -32,6 +39,7 @@ export class Player {
   playing = false;
   byCall = false;
   speed = 1;
+  presenting = false;
 
   /** @param {ParentNode} parent @param {Hooks} hooks */
   constructor(parent, hooks) {
@@ -43,62 +51,69 @@ export class Player {
     const about = "The figure. Left and right step through it. Up and down pick a pair to trace.";
     const attributes = { class: "stage", tabindex: 0, role: "application", "aria-label": about };
     this.stage = html("div", attributes, this.figure.element, this.panel);
-    const { top, middle, bottom } = this.controls;
-    this.element = html("div", { class: "player" }, top, middle, this.stage, bottom);
+    this.listing = new Listing();
+    const { top, middle, notice, bottom } = this.controls;
+    const body = html("div", { class: "body" }, this.stage, this.listing.element);
+    this.element = html("div", { class: "player" }, top, middle, notice, body, bottom);
     parent.append(this.element);
 
-    this.listening = new AbortController();
-    const { signal } = this.listening;
-    document.addEventListener("keydown", (event) => handleKey(this, event), { signal, capture: true });
-    document.addEventListener("fullscreenchange", () => this.setPresenting(!!document.fullscreenElement), { signal });
-    document.fonts.addEventListener("loadingdone", () => this.refit(true), { signal });
-    this.resizing = new ResizeObserver(() => this.refit(false));
-    this.resizing.observe(this.stage);
+    document.addEventListener("keydown", (event) => handleKey(this, event), { capture: true });
+    document.addEventListener("fullscreenchange", () => this.setPresenting(!!document.fullscreenElement));
+    document.fonts.addEventListener("loadingdone", () => this.refit(true));
+    new ResizeObserver(() => this.refit(false)).observe(this.stage);
   }
 
-  close() {
-    this.listening.abort();
-    this.resizing.disconnect();
-    this.figure.motion.stop();
+  detach() {
+    this.playing = false;
     clearTimeout(this.timer);
     this.element.remove();
   }
 
-  /** @param {import("./types.js").Scene} scene @param {Options} options */
-  load(scene, { order, place, play, welcome, settings = {} }) {
+  /** @param {import("./types.js").Scene | null} scene @param {Options} options */
+  load(scene, { order, place, play, welcome, settings = {}, sends, shows = "figure", notice = "" }) {
     const nearest = (name) => {
       const limit = order.includes(name) ? order.indexOf(name) : Infinity;
       return scene.steps.findLastIndex((step) => order.indexOf(step.name) <= limit);
     };
-    const [first, fresh] = [!this.scene, scene !== this.scene];
-    this.scene = scene;
-    this.welcome = this.stepped ? "" : welcome;
-    if (place) Object.assign(this, { place, playing: false, byCall: this.byCall || place.call !== null });
+    const before = this.scene;
+    Object.assign(this, { scene, sends, welcome: this.stepped ? "" : welcome });
+    if (place) Object.assign(this, { place, playing: false, byCall: place.call !== null, fresh: true });
+    this.element.dataset.shows = scene ? shows : "nothing";
+    this.controls.offer(scene, settings, [notice, scene?.notice].join(" ").trim());
+    if (!scene) {
+      this.playing = false;
+      clearTimeout(this.timer);
+      return this.figure.clear();
+    }
     const step = nearest(this.place.step);
     const { name, calls } = scene.steps[step];
     const call = name === this.place.step && calls[this.place.call] ? this.place.call : null;
-    this.controls.load(scene, settings);
-    if (fresh) {
-      this.fit();
-      if (scene.found.length) this.tracing.pinned = { chips: scene.found };
-      else if (this.tracing.pinned?.chips.length !== 1) this.tracing.pinned = null;
+    this.controls.load(scene, this.welcome);
+    if (scene !== before) {
+      this.listing.load(scene.source);
+      this.tracing.carryOver(before, scene);
     }
+    if (scene !== before || this.resized()) this.fit();
     if (play) Object.assign(this, { playing: step < nearest(play), until: nearest(play) });
-    this.show({ step, call }, first ? 0 : MOVE_MS.setting, play);
+    this.hurry = Boolean(play);
+    this.show({ step, call }, before ? MOVE_MS.setting : 0);
+  }
+
+  resized() {
+    return `${this.size}` !== `${[this.stage.offsetWidth, this.stage.offsetHeight]}`;
   }
 
   fit() {
     this.ruler ??= new Ruler(getComputedStyle(this.stage).fontFamily);
     this.size = [this.stage.offsetWidth, this.stage.offsetHeight];
-    this.figure.load(this.scene, this.ruler, ...this.size);
+    this.figure.load(this.scene, this.ruler, ...this.size, this.presenting);
   }
 
   refit(newFont) {
-    const same = `${this.size}` === `${[this.stage.offsetWidth, this.stage.offsetHeight]}`;
-    if (!this.scene || (same && !newFont)) return;
+    if (!this.scene || !this.stage.offsetWidth || !(this.resized() || newFont)) return;
     if (newFont) this.ruler = null;
     this.fit();
-    this.show(this.position, 0);
+    this.show(this.position, this.moving ? MOVE_MS.setting : 0);
   }
 
   /** Every position that stepping visits. @returns {import("./types.js").Position[]} */
@@ -114,47 +129,57 @@ export class Player {
   }
 
   stepBy(count) {
-    this.jumpTo(this.index() + count);
+    const past = count > 0 && (!this.scene || this.index() === this.positions().length - 1);
+    if (past && this.rewinds()) this.jumpTo(0);
+    else if (past && this.presenting) this.hooks.beyond?.();
+    else if (this.scene) this.jumpTo(this.index() + count);
+  }
+
+  /** A run that opens at its end has not been watched yet, so the first step leads to its start. */
+  rewinds() {
+    return Boolean(this.scene) && this.fresh && this.place.step === "output";
   }
 
   jumpTo(index) {
+    if (!this.scene) return;
     const positions = this.positions();
     this.goByHand(positions[Math.max(0, Math.min(index, positions.length - 1))]);
   }
 
   goByHand(position) {
-    this.playing = false;
+    Object.assign(this, { playing: false, hurry: false });
     this.goTo(position);
   }
 
   goTo(position) {
     const { name } = this.scene.steps[position.step];
     this.place = { step: name, call: position.call };
-    this.tracing.hovered = null;
-    Object.assign(this, { unreported: true, stepped: true, welcome: "" });
+    Object.assign(this.tracing, { hovered: null, speaks: false });
+    Object.assign(this, { stepped: true, fresh: false, welcome: "" });
+    this.hooks.moved?.(this.place);
     this.show(position, position.call === null ? (MOVE_MS[name] ?? MOVE_MS.usual) : MOVE_MS.call);
   }
 
-  show(position, duration, hurry = false) {
+  show(position, duration) {
     const forwards = this.index(position) >= this.index();
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.position = position;
     clearTimeout(this.timer);
     this.element.dataset.step = this.scene.steps[position.step].name;
-    this.element.dataset.moving = true;
-    this.figure.show(position, calm ? 0 : duration / this.speed, forwards, () => this.rest(hurry));
+    this.element.dataset.moving = this.moving = true;
+    this.figure.show(position, calm ? 0 : duration / this.speed, forwards, () => this.rest());
+    this.listing.light(this.scene.steps[position.step].runs);
     showCall(this.panel, this.figure.layout, this.scene.steps[position.step], position.call);
     this.controls.update();
     this.explain();
     this.followSideways();
   }
 
-  rest(hurry) {
-    this.element.dataset.moving = false;
-    if (this.unreported) this.hooks.moved(this.place);
-    this.unreported = false;
+  rest() {
+    this.element.dataset.moving = this.moving = false;
+    this.explain();
     // On the way to a lesson's answer, nobody is reading the captions.
-    const pause = hurry ? 0 : READING_MS / this.speed / (this.until < Infinity ? 4 : 1);
+    const pause = this.hurry ? 0 : READING_MS / this.speed / (this.until < Infinity ? 4 : 1);
     if (this.playing) this.timer = setTimeout(() => this.advance(), pause);
   }
 
@@ -162,11 +187,12 @@ export class Player {
     const [positions, next] = [this.positions(), this.index() + 1];
     const position = positions[Math.min(next, positions.length - 1)];
     const arrived = position.step >= this.until && position.call === null;
-    this.playing = next < positions.length - 1 && !arrived;
+    Object.assign(this, { playing: next < positions.length - 1 && !arrived, hurry: false });
     this.goTo(position);
   }
 
   togglePlay() {
+    if (!this.scene) return;
     Object.assign(this, { playing: !this.playing, until: Infinity });
     clearTimeout(this.timer);
     if (!this.playing) this.controls.update();
@@ -185,19 +211,23 @@ export class Player {
   /** Light the traced path or the current call, and say what is shown. */
   explain() {
     const { scene, position, figure } = this;
+    if (!scene) return;
     const step = scene.steps[position.step];
     const call = step.calls[position.call];
     const traced = this.tracing.current();
-    if (traced) figure.light(traced.lit, traced.chips);
-    else if (call) figure.light(new Set(this.litByCall(step, call)));
-    else figure.light(null);
-    const failed = Boolean(scene.failed) && step === scene.steps.at(-1) && !call && !traced;
+    const lit = traced?.lit ?? (call ? new Set(this.litByCall(step, call)) : null);
+    if (!this.moving) figure.bringForward(lit, position);
+    figure.light(lit, traced?.chips);
+    const told = this.tracing.speaks ? traced : null;
+    const failed = Boolean(scene.failed) && step === scene.steps.at(-1) && !call && !told;
     const welcome = step.name === "output" && this.welcome ? `${this.welcome} ` : "";
-    this.controls.say(traced?.words ?? welcome + (call ?? step).caption, failed, traced?.assign);
+    this.controls.say(told?.words ?? welcome + (call ?? step).caption, failed, this.sends ? told?.assign : undefined);
+    this.controls.unpin.hidden = !(traced && this.tracing.pinned);
     const notes = [
       scene.note,
       figure.frame.behind.size ? "+5 means 5 more are not drawn." : "",
       figure.layout.cells.size < everyCell(scene) ? "Empty partitions are left out." : "",
+      ...scene.legend,
     ];
     this.controls.note.textContent = notes.join(" ").trim() || HINT;
   }
@@ -217,21 +247,25 @@ export class Player {
   }
 
   escape() {
+    if (this.tracing.pinned?.searched) this.hooks.forget?.();
     if (this.tracing.pinned) this.tracing.pin(null);
-    else this.setPresenting(false);
+    else if (this.presenting) this.togglePresenting();
   }
 
   togglePresenting() {
-    const on = !this.element.classList.contains("presenting");
+    const on = !this.presenting;
     this.setPresenting(on);
     // Where the browser refuses, the player still fills the window.
-    (on ? this.element.requestFullscreen?.() : document.exitFullscreen?.())?.catch(() => {});
+    (on ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.())?.catch(() => {});
     this.stage.focus({ preventScroll: true });
   }
 
   setPresenting(on) {
+    this.presenting = on;
     this.element.classList.toggle("presenting", on);
     this.controls.present.textContent = on ? "Leave" : "Present";
+    this.hooks.presenting?.(on);
+    this.refit(false);
   }
 
   saveSvg() {

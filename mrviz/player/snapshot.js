@@ -8,6 +8,7 @@ const COPIED_STYLES = [
 
 /** @param {SVGSVGElement} figure @param {string} background @param {string} caption */
 export function downloadSvg(figure, background, caption, name) {
+  for (const animation of figure.getAnimations({ subtree: true })) animation.finish();
   const copy = figure.cloneNode(true);
   const originals = figure.querySelectorAll("*");
   copy.querySelectorAll("*").forEach((element, n) => {

@@ -1,13 +1,15 @@
 // Pointing at a chip, a line or a band: which path lights up, and what is said of it.
 import { sum, withCommas } from "./dom.js";
 
-/** @typedef {{chips: string[], why?: string}} Choice */
+/** @typedef {{chips: string[], why?: string, searched?: boolean}} Choice */
 
 export class Tracing {
   /** @type {Choice | null} */
   pinned = null;
   /** @type {Choice | null} */
   hovered = null;
+  /** Whether the caption is about the path. The next step takes the caption back. */
+  speaks = true;
 
   /** @param {import("./figure.js").Figure} figure @param {() => void} changed */
   constructor(figure, changed) {
@@ -26,13 +28,24 @@ export class Tracing {
     const choice = this.choiceAt(target);
     if (sameChoice(choice, this.hovered)) return;
     this.hovered = choice;
-    if (!this.pinned) this.changed();
+    if (this.pinned) return;
+    this.speaks = true;
+    this.changed();
   }
 
   /** @param {Choice | null} choice */
   pin(choice) {
-    [this.pinned, this.hovered] = [choice, null];
+    [this.pinned, this.hovered, this.speaks] = [choice, null, true];
     this.changed();
+  }
+
+  /** A new scene lights its own search, or else the clicked chip if that is still there. */
+  carryOver(before, scene) {
+    const { chips = [], searched } = this.pinned ?? {};
+    const [was, is] = [before, scene].map((one) => one?.chips[chips[0]]?.key.join());
+    this.hovered = null;
+    if (scene.found.length) [this.pinned, this.speaks] = [{ chips: scene.found, searched: true }, true];
+    else if (searched || chips.length !== 1 || was !== is) this.pinned = null;
   }
 
   /** Choose the next or the previous chip, for the keyboard. */
@@ -49,7 +62,7 @@ export class Tracing {
     if (!more) return null;
     const { hidden } = this.figure.frame.labels[more];
     const count = withCommas(sum(hidden.map((id) => this.figure.scene.chips[id].n)));
-    return { chips: hidden, why: `${count} more have no room here. The tables below list them.` };
+    return { chips: hidden, why: `${count} more have no room here. The tables list them.` };
   }
 
   /** @returns {{lit: Set<string>, chips: string[], words: string, assign?: string} | null} */

@@ -11,6 +11,9 @@
  * @property {string[] | null} failed  the chips at fault, if the job failed
  * @property {string[]} found  the chips of a key that was searched for
  * @property {string} note  what was folded
+ * @property {string[]} legend  what else in the drawing needs a word
+ * @property {string} notice  said above the figure
+ * @property {[string, string][][]} source  the job's lines, as pieces with their CSS classes
  * @property {boolean} combines
  * @property {number} reducerCount
  *
@@ -32,6 +35,7 @@
  * @property {number[] | null} stress  the key's fields that this step looks at
  * @property {(number | null)[]} counters
  * @property {Call[]} calls
+ * @property {{lines: number[], note: string}} runs  the lines of the job that it calls
  * @property {{title: string, note: string, lines: [string, string][][]} | null} code
  *
  * @typedef {object} Call

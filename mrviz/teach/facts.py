@@ -8,6 +8,7 @@ from mrviz.engine.writables import as_text
 from mrviz.engine.write import combiner_runs
 from mrviz.limits import Refusal
 from mrviz.views.answers import output_lines
+from mrviz.views.words import rounded
 
 FAILS = "fails"
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
@@ -89,4 +90,4 @@ def fact(trace: Trace, asked: str) -> str:
 
 def fill(text: str, trace: Trace) -> str:
     """The text with each {fact} replaced by its value."""
-    return _PLACEHOLDER.sub(lambda found: fact(trace, found[1]), text)
+    return _PLACEHOLDER.sub(lambda found: rounded(fact(trace, found[1])), text)

@@ -88,9 +88,11 @@ def read_lesson(file: str, data: bytes) -> Lesson:
 
 
 def _part(part: Fields, shared: dict[str, object]) -> Part:
-    part.only("intro", "run", "version", "question", "goal")
+    part.only("intro", "show", "run", "version", "question", "goal")
     run = Fields(shared | part.get("run", dict, {}), part.file, f"{part.path}run.")
-    view = _run(run)
+    view = replace(_run(run), show=part.get("show", str, "") or None)
+    if view.show not in (None, "figure", "code"):
+        raise part.fault("show", "Use one of: figure, code.")
     versions = {v.get("title", str): _version(v, view) for v in part.children("version", 0)}
     view = with_job_of(view, next(iter(versions.values()), view))
     with part.blaming("run"):

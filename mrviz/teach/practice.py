@@ -25,12 +25,20 @@ def kinds() -> list[Callable[[Random], Question]]:
     return [importlib.import_module(f"{questions.__name__}.{name}").make for name in names]
 
 
-@lru_cache(maxsize=512)
-def question(seed: str, number: int) -> Question:
+def _kind(seed: str, number: int) -> Callable[[Random], Question]:
     """Numbers start at 1. Each round has one question of every kind."""
     turn, place = divmod(number - 1, len(kinds()))
-    order = Random(f"{seed}/round {turn}").sample(kinds(), len(kinds()))
-    return order[place](Random(f"{seed}/{number}"))
+    return Random(f"{seed}/round {turn}").sample(kinds(), len(kinds()))[place]
+
+
+@lru_cache(maxsize=512)
+def question(seed: str, number: int) -> Question:
+    return _kind(seed, number)(Random(f"{seed}/{number}"))
+
+
+def title(seed: str, number: int) -> str:
+    """A kind's title is its module's docstring."""
+    return (importlib.import_module(_kind(seed, number).__module__).__doc__ or "").rstrip(".")
 
 
 def sheet_length() -> int:

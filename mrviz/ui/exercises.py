@@ -1,95 +1,128 @@
 """Write-the-job exercises."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import streamlit as st
 
-from mrviz.limits import Refusal
-from mrviz.teach.exercise import Exercise, Mark, exercises, mark
-from mrviz.ui import editor, figure, findings, progress, runs, state
-from mrviz.ui.frame import notice, say, spinner
-from mrviz.ui.state import bound, segments
+from mrviz.limits import MAX_JOB_CHARACTERS, Refusal
+from mrviz.links import LAST_STEP
+from mrviz.teach.exercise import Mark, exercises, mark
+from mrviz.ui import controls, editor, figure, findings, runs, workshop
+from mrviz.ui.controls import element, link, notice, say
+from mrviz.ui.desk import Desk
+from mrviz.ui.page import Page, Params, address, panel
+from mrviz.ui.runs import Run
+from mrviz.ui.tab import Tab
 from mrviz.views import markup
 from mrviz.views.answers import changed_lines, output_lines
-from mrviz.views.words import describe_failure
+
+_BUTTONS = "Run", "Mark it"
 
 
-def page() -> None:
-    known = exercises()
-    exercise = known.get(st.query_params.get("exercise", "")) or next(iter(known.values()))
-    titles = {
-        name: f"{n}. {one.title}{' (done)' * (f'exercise/{name}' in progress.finished())}"
-        for n, (name, one) in enumerate(known.items(), 1)
-    }
-    segments("Exercise", titles, bound("exercise", exercise.name, _open))
-    say(exercise.task, "mv-lead")
-    try:
-        _work_on(exercise)
-    except Refusal as refusal:
-        notice(str(refusal), "bad")
-    progress.keep()
+class Exercising(Page):
+    path = "exercises"
 
+    def __init__(self, tab: Tab, params: Params) -> None:
+        super().__init__(tab)
+        known, memory = exercises(), tab.memory
+        name = params.get("exercise") or memory.get("exercise", "")
+        self.exercise = exercise = known.get(name) or next(iter(known.values()))
+        memory["exercise"] = exercise.name
+        self.name = f"exercise/{exercise.name}"  # in the memory, the drafts and what is finished
+        self.has_run = self.name in memory
+        self.desk = Desk(tab, exercise.view(memory.get(self.name, exercise.starter)))
+        self.desk.take_place(params)
+        self.marked: Mark | None = None
 
-def _open(name: str) -> None:
-    st.query_params.from_dict({"exercise": name})
+    def params(self) -> Params:
+        return {"exercise": self.exercise.name} | self.desk.place_params(LAST_STEP)
 
-
-def _work_on(exercise: Exercise) -> None:
-    desk = state.desk(f"exercise-{exercise.name}")
-    marks: dict[str, Mark | None] = st.session_state.setdefault("marks", {})
-    if action := st.session_state.pop("submitted", None):
-        runs.forget_failures(desk.view.program)
-        with spinner("Marking"):
-            marked = mark(exercise, desk.view.program.source) if action == "check" else None
-        marks[exercise.name] = marked
-        if marked:
-            desk.change(marked.view)
-        if marked and marked.passed:
-            progress.finished().add(f"exercise/{exercise.name}")
-            st.rerun()
-
-    def submitted(action: str, code: str) -> None:
-        desk.change(replace(exercise.view(code), step=desk.view.step))
-        st.session_state["submitted"] = action
-
-    run = runs.run_of(desk.view.scenario) if desk.view.code is not None else None
-    failure = run.trace.failure if run else None
-    code, beside = st.columns([11, 8], gap="medium")
-    with code:
-        source = exercise.starter if desk.view.code is None else desk.view.code
-        buttons = "Run the example", "Mark it"
-        line = failure.line if failure else None
-        editor.show(exercise.name, source, exercise.starter, line, submitted, buttons)
-    with beside, st.container(height=484, border=False):
-        _outcome(exercise, marks.get(exercise.name), run)
-    if run:
-        figure.show(desk, run, "exercise-figure", reserved=70)
-
-
-def _outcome(exercise: Exercise, marked: Mark | None, run: runs.Run | None) -> None:
-    block = partial(markup.lines_block, most=8)
-    if marked:
-        notice(marked.verdict, "good" if marked.passed else "bad")
-        following = dict(pairwise(exercises())).get(exercise.name)
-        if marked.passed and following:
-            st.button("Next exercise", type="primary", on_click=_open, args=(following,))
-        if marked.report:
-            findings.show(marked.report, marked.view)
+    def act(self, name: str, value: str) -> None:
+        desk = self.desk
+        desk.look(name, value)
+        if name not in ("run", "check"):
             return
-    elif run and run.trace.failure:
-        notice(describe_failure(run.trace.failure), "bad")
-    text = marked.view.uploads[0].data.decode() if marked else exercise.example
-    wanted = marked.expected if marked else output_lines(exercise.expected())
-    got = output_lines(run.trace) if run else wanted
-    missing, extra = changed_lines(wanted, got)
-    st.html(markup.heading("", "Input") + block(text.splitlines()))
-    expected, yours = st.columns(2)
-    expected.html(
-        markup.heading("", "The right keys and values, in any order") + block(wanted, missing)
-    )
-    if run:
-        yours.html(markup.heading("", "Your job wrote") + block(got, extra))
-        if run.trace.printed:
-            st.html(markup.heading("", "What print wrote") + block(run.trace.printed.splitlines()))
+        placed = partial(replace, step=desk.view.step, call=desk.view.call)
+        desk.change(placed(self.exercise.view(value)))
+        self.has_run, self.marked = True, None
+        if len(value) <= MAX_JOB_CHARACTERS:
+            self.tab.memory[self.name] = value
+        runs.forget_failures(desk.view.program)
+        if name == "check":
+            try:
+                self.marked = mark(self.exercise, value)
+            except Refusal as refusal:
+                desk.problems = [str(refusal)]
+                return
+            desk.change(placed(self.marked.view))
+            if self.marked.passed:
+                self.tab.finished.add(self.name)
+
+    def draw(self) -> None:
+        exercise, desk, tab = self.exercise, self.desk, self.tab
+        run, note = (
+            desk.run() if self.has_run else (None, "Press Run to watch your job work on this input.")
+        )
+        panel(tab, "exercises", self._list())
+        with st.container(key="work"):
+            with st.container(key="picture"):
+                panel(tab, "example", self._example(run))
+                figure.show(desk, run, note)
+            with st.container(key="writing"):
+                panel(tab, "task", say(exercise.task, "mv-lead"))
+                editor.show(
+                    exercise.name,
+                    self.name,
+                    desk.view.program.source,
+                    exercise.starter,
+                    run,
+                    _BUTTONS,
+                )
+                panel(tab, "console", workshop.revealed(desk.view.code, *self._outcome(run)))
+
+    def _list(self) -> str:
+        links = (
+            link(
+                f"{n}. {one.title}{' (done)' if f'exercise/{name}' in self.tab.finished else ''}",
+                address(self.path, {"exercise": name}),
+                "mv-button",
+                current=one is self.exercise,
+            )
+            for n, (name, one) in enumerate(exercises().items(), 1)
+        )
+        return element("nav", *links, css="mv-switch", aria_label="Exercises")
+
+    def _outcome(self, run: Run | None) -> Iterator[str]:
+        yield from (notice(problem, "bad") for problem in self.desk.problems)
+        if marked := self.marked:
+            said = [notice(marked.verdict, "good" if marked.passed else "bad")]
+            following = dict(pairwise(exercises())).get(self.exercise.name)
+            if marked.passed and following:
+                target = address(self.path, {"exercise": following})
+                said.append(link("Next exercise", target, "mv-button mv-main"))
+            yield controls.row(*said, css="mv-row mv-outcome")
+            if marked.report:
+                yield from findings.report(marked.report, marked.view)
+        elif run:
+            yield workshop.failure(run)
+        if run:
+            yield workshop.printed(run)
+
+    def _example(self, run: Run | None) -> str:
+        block, marked = partial(markup.lines_block, most=8), self.marked
+        text = self.desk.view.uploads[0].data.decode()
+        wanted = marked.expected if marked else output_lines(self.exercise.expected())
+        got = output_lines(run.trace) if run else wanted
+        missing, extra = changed_lines(wanted, got)
+        columns = {
+            "The input": block(text.splitlines()),
+            "The right answer, in any order": block(wanted, missing),
+            "Your job wrote": block(got if run else [], extra),
+        }
+        titled = (
+            element("div", markup.heading("", title), lines) for title, lines in columns.items()
+        )
+        return controls.row(*titled, css="mv-columns")

@@ -1,173 +1,172 @@
-"""The main page: the settings, the figure, and the tables of its step."""
+"""Explore and the editor: two arrangements of one run, under one bar of settings."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from mrviz import catalog, links
-from mrviz.engine.scenario import Settings
-from mrviz.limits import LINK_CHARACTERS, Refusal
-from mrviz.ui import figure, runs, settings, side_by_side, stages, state
-from mrviz.ui.frame import go_to_page, notice, spinner
+from mrviz import catalog
+from mrviz.engine.scenario import Scenario
+from mrviz.limits import Refusal
+from mrviz.ui import addresses, controls, figure, runs, settings, side_by_side, stages, workshop
+from mrviz.ui.bench import LAST_VIEW, OWN, OWN_JOB, Bench
+from mrviz.ui.page import Page, Params, panel, params_in
 from mrviz.ui.runs import Run
-from mrviz.ui.state import Desk, bound, select
-from mrviz.ui.turns import turn
+from mrviz.ui.tab import Tab
 from mrviz.views.export import export_page
-from mrviz.views.words import listed
+from mrviz.views.steps import WELCOME
+from mrviz.views.words import clip, listed
 
-_ABOVE_THE_FIGURE = 132
-_OWN = "own"
-_LIVE = ("reducers", "partitioner", "combiner")
-
-
-def page() -> None:
-    desk = state.desk("explore")
-    desk.follow_url("explore")
-    if desk.awaits_run or st.session_state.get("workshop-wanted"):
-        st.session_state["workshop-wanted"] = False
-        desk.touched = True
-        go_to_page("edit")
-    _live_part(desk, _fixed_settings(desk), _fixed_state(desk))
+_SHOWS = {"figure": "Figure", "both": "Figure and chart", "tables": "Tables", "code": "Code"}
+_BESIDE_THE_EDITOR = {"figure": "Figure", "tables": "Tables and charts"}
+_KEPT = "kept:"  # before the id of one of the browser's inputs, in the list of inputs
 
 
-@st.fragment
-def _live_part(desk: Desk, gap: DeltaGenerator, drawn: object) -> None:
-    """All that runs again after a step, or a change of reducers, partitioner or combiner."""
-    if _fixed_state(desk) != drawn:
-        st.rerun()
-    desk.touched = False
-    with turn():
-        _live_settings(desk, gap)
-        figure_and_tables(desk, run_or_notice(desk), _ABOVE_THE_FIGURE)
+class Exploring(Page):
+    def __init__(self, tab: Tab, path: str, params: Params, arrival: str) -> None:
+        super().__init__(tab)
+        self.pane = "input" if params.pop("pane", "") == "input" else "job"
+        asked = bool(params) and arrival != "return"
+        if not params and (arrival == "click" or path == "edit"):
+            params = params_in(tab.memory.get(LAST_VIEW, ""))
+        self.path, self.bench = path, Bench(tab, *addresses.view_at(params, tab))
+        self.checked: Scenario | None = None
+        if asked:
+            self.bench.open_afresh()
+        self._settle()
 
-
-def settings_bar(desk: Desk) -> None:
-    _live_settings(desk, _fixed_settings(desk))
-
-
-def _fixed_settings(desk: Desk) -> DeltaGenerator:
-    """Draws the bar, and returns the gap in it that is left for the live settings."""
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="settings"):
-        _job(desk)
-        _input(desk)
-        settings.WIDGETS["splits"](desk)
-        gap = st.container(horizontal=True, gap="xsmall", width="content", key="live")
-        settings.more(desk)
-        side_by_side.pin_button(desk)
-        _export(desk)
-    return gap
-
-
-def _fixed_state(desk: Desk) -> object:
-    """All that the fixed settings show."""
-    view = desk.view
-    shown = view.settings
-    if not st.session_state.get("more"):
-        shown = Settings(split_size=shown.split_size, split_lines=shown.split_lines)
-    return view.job, view.sample, view.code, view.uploads, shown, view.pinned is None
-
-
-def _live_settings(desk: Desk, gap: DeltaGenerator) -> None:
-    with gap:
-        for name in _LIVE:
-            settings.WIDGETS[name](desk)
-
-
-def run_or_notice(desk: Desk) -> Run | None:
-    view, run = desk.view, None
-    params, left_out = links.to_params(view)
-    with st.container(key="notices"):
-        for problem in desk.problems:
-            notice(problem, "bad")
-        if left_out:
-            notice(
-                f"The link leaves out your {listed(left_out)}: a link holds at most "
-                f"{LINK_CHARACTERS:,} characters. To share this run, use Export."
-            )
-        if desk.awaits_run:
-            notice("This link brings a job. Read it, then press Run.")
+    def act(self, name: str, value: str) -> None:
+        bench = self.bench
+        if (name, value) in (("sample", OWN), ("pane", "input")):
+            self.path, self.pane = "edit", "input"
+        elif name == "pane":
+            self.pane = "job"
+        elif name == "sample" and value.startswith(_KEPT):
+            bench.choose("input", value.removeprefix(_KEPT))
         else:
-            try:
-                with spinner("Running") if view.uploads or view.code else nullcontext():
-                    run = runs.run_of(view.scenario)
-                    run.scene(view.find)
-            except Refusal as refusal:
-                notice(str(refusal), "bad")
-    desk.write_url(params)
-    return run
+            for take in (bench.look, bench.turn, bench.choose):
+                take(name, value)
+        if name in ("run", "check"):
+            run = bench.run()[0] if name == "check" else None
+            self.checked = run.trace.scenario if run else None
+        self._settle()
 
+    def _settle(self) -> None:
+        if self.bench.awaits_run:
+            self.path = "edit"
+        self.bench.remember()
 
-def figure_and_tables(desk: Desk, run: Run | None, reserved: int) -> None:
-    with st.container(key="pinned"):
-        compared = bool(run) and side_by_side.summary(desk)
-    if run:
-        figure.show(desk, run, "figure", reserved + 46 * compared)
-        figure.give_head_start(desk, run)
-        side_by_side.show(desk.view)
-        stages.show(desk, run)
-        figure.prepare_next(desk, run)
+    def params(self) -> Params:
+        pane = {"pane": "input"} if (self.path, self.pane) == ("edit", "input") else {}
+        return addresses.params_of(self.bench.view, self.tab)[0] | pane
 
+    @property
+    def shows(self) -> str:
+        chosen = self.bench.view.show or ("both" if self.tab.large else "figure")
+        return "figure" if self.path == "edit" and chosen not in _BESIDE_THE_EDITOR else chosen
 
-def _job(desk: Desk) -> None:
-    view, jobs = desk.view, catalog.built_ins()
-    titles = {name: entry.title for name, entry in jobs.items()}
-    if view.code is not None:
-        desk.own_job = view
-    if desk.own_job:
-        titles[_OWN] = "Your job"
+    def switch(self) -> str:
+        titles = _BESIDE_THE_EDITOR if self.path == "edit" else _SHOWS
+        return controls.switch("Show", "show", titles, self.shows)
 
-    def choose(job: str) -> None:
-        now = desk.view
-        if now.code is not None:
-            desk.own_job = now  # its live settings may have changed since this box was drawn
-        fresh = (desk.own_job or now) if job == _OWN else links.start(job)
-        if now.uploads:  # keep the user's input, and the splits that suit it
-            splits = {name: getattr(now.settings, name) for name in ("split_size", "split_lines")}
-            fresh = replace(fresh, uploads=now.uploads, settings=replace(fresh.settings, **splits))
-        desk.change(replace(fresh, step=now.step, call=None, pinned=now.pinned))
+    def draw(self) -> None:
+        bench, shows = self.bench, self.shows
+        run, note = bench.run()
+        with st.container(key="settings"):
+            panel(self.tab, "bar", self._bar())
+            self._export(run)
+        panel(self.tab, "notices", *self._notices(run))
+        with st.container(key="work"):
+            with st.container(key="picture"):
+                welcome = "" if self.path else WELCOME
+                figure.show(bench, run, note, shows, welcome=welcome, dials=True, sends=True)
+                if run and shows == "tables":
+                    stages.show_all(bench, run)
+            if self.path == "edit":
+                workshop.show(bench, run, self.pane, self.checked)
+            elif run and (shows == "both" or (shows == "figure" and bench.view.pinned)):
+                with st.container(key="side"):
+                    side_by_side.show(bench, run)
+                    if shows == "both":
+                        stages.show_chart_first(bench, run)
 
-    link = bound("job", view.job if view.code is None else _OWN, choose)
-    select("Job", titles, link, help=catalog.about(jobs[view.job].job), width=184)
+    def _bar(self) -> str:
+        view = self.bench.view
+        about = "Keep this run, change anything, and see the two side by side."
+        label, value = ("Unpin", "off") if view.pinned else ("Pin", "on")
+        main = controls.row(
+            self._jobs(),
+            self._inputs(),
+            *(settings.CONTROLS[name](self.bench) for name in settings.MAIN),
+            controls.text("Find a key", "find", view.find, about="Light a key's whole path."),
+            '<details class="mv-more"><summary class="mv-button">More</summary></details>',
+            controls.button(label, "pin", value, title=about),
+        )
+        others = (
+            settings.CONTROLS[n](self.bench) for n in settings.CONTROLS if n not in settings.MAIN
+        )
+        return main + controls.row(*others, css="mv-row mv-others")
 
+    def _jobs(self) -> str:
+        view, jobs = self.bench.view, catalog.built_ins()
+        titles = {name: entry.title for name, entry in jobs.items()}
+        if view.code is not None or OWN_JOB in self.tab.memory:
+            titles[OWN] = "Your job"
+        chosen = view.job if view.code is None else OWN
+        return controls.select("Job", "job", titles, chosen, catalog.about(jobs[view.job].job))
 
-def _input(desk: Desk) -> None:
-    view = desk.view
-    titles = {name: sample.title for name, sample in catalog.built_in(view.job).samples.items()}
-    titles[_OWN] = "Your own"
+    def _inputs(self) -> str:
+        view = self.bench.view
+        titles = {name: one.title for name, one in catalog.built_in(view.job).samples.items()}
+        titles |= {_KEPT + kept: clip(title, 40) for kept, title in self.tab.kept.items() if title}
+        chosen = _KEPT + view.uploads[0].kept if view.uploads else view.sample
+        if chosen not in titles:
+            titles[chosen] = clip(view.uploads[0].name, 40)
+        return controls.select("Input", "sample", titles | {OWN: "Bring your own"}, chosen)
 
-    def choose(sample: str) -> None:
-        now = desk.view
-        if now.uploads:
-            desk.set_aside = now
-        if sample != _OWN:
-            fresh = links.start(now.job, sample)
-            desk.change(replace(fresh, code=now.code, step=now.step, pinned=now.pinned))
-            return
-        own = desk.set_aside or now
-        desk.change(replace(now, uploads=own.uploads, columns=own.columns, settings=own.settings))
-        st.session_state["workshop-tab"] = "Input"
-        st.session_state["workshop-wanted"] = desk.page == "explore"
+    def _notices(self, run: Run | None) -> list[str]:
+        bench, said = self.bench, []
+        if self.path != "edit" or self.pane != "input":
+            said += _skipped_rows(bench)
+        if left_out := addresses.params_of(bench.view, self.tab)[1]:
+            text = (
+                f"A link is too short to carry your {listed(left_out)} to another browser. "
+                "To share this run, use Export."
+            )
+            said.append(controls.say(text, "mv-note"))
+        problems = [controls.notice(problem, "bad") for problem in bench.problems]
+        pinned = side_by_side.summary(bench, run) if run else ""
+        return [*problems, controls.row(*said) if said else "", pinned]
 
-    link = bound(f"sample-{view.job}", _OWN if view.uploads else view.sample, choose)
-    select("Input", titles, link, width=160)
+    def _export(self, run: Run | None) -> None:
+        view = self.bench.view
 
+        def exported() -> str:
+            assert run
+            title, about = catalog.title_of(view.program), catalog.about(view.program)
+            # The page fits the settings to each of its counts of reducers, so it needs them whole.
+            trace = replace(run.trace, scenario=view.scenario)
+            return export_page(trace, runs.fresh_trace, title, about, view.step)
 
-def _export(desk: Desk) -> None:
-    def exported() -> str:
-        view = desk.view
-        job, trace = view.program, runs.trace_of(view.scenario)
-        return export_page(
-            trace, runs.fresh_trace, catalog.title_of(job), catalog.about(job), view.step
+        st.download_button(
+            "Export",
+            exported,
+            f"{view.job}.html",
+            "text/html",
+            key="export",
+            help="Save the moving figure as one HTML file that plays with no network.",
+            on_click="ignore",
+            disabled=run is None,
         )
 
-    st.download_button(
-        "Export",
-        exported,
-        f"{desk.view.job}.html",
-        "text/html",
-        help="Save the moving figure as one HTML file that plays with no network.",
-        on_click="ignore",
-        disabled=desk.awaits_run,
-    )
+
+def _skipped_rows(bench: Bench) -> list[str]:
+    """A way to the input's pane, if that has something to say."""
+    try:
+        reports = [item.report for item in bench.view.prepared if item.report]
+    except Refusal:
+        return [controls.button("Open the input", "pane", "input", "mv-small")]
+    skipped, used = sum(len(r.skipped) for r in reports), sum(r.used for r in reports)
+    if not skipped:
+        return []
+    text = f"Of the table's rows, {used:,} are used and {skipped:,} skipped."
+    return [controls.say(text), controls.button("See why", "pane", "input", "mv-small")]

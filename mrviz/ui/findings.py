@@ -1,24 +1,22 @@
 """The check's report."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-
-import streamlit as st
 
 from mrviz import links
 from mrviz.engine.trace import Trace
 from mrviz.inputs.upload import Upload
 from mrviz.links import View
 from mrviz.teach.faults import Fault, Report
-from mrviz.ui.frame import notice, say
+from mrviz.ui.controls import element, notice, row, say
 from mrviz.views import markup
 
 
-def show(report: Report, view: View) -> None:
+def report(found: Report, view: View) -> list[str]:
     """`view` has the job that was checked."""
-    notice(report.verdict, "bad" if report.faults or report.failure else "good")
-    for fault in report.faults:
-        _fault(fault, view)
-    say(report.method, "mv-note")
+    verdict = notice(found.verdict, "bad" if found.faults or found.failure else "good")
+    faults = (html for fault in found.faults for html in _fault(fault, view))
+    return [verdict, *faults, say(found.method, "mv-note")]
 
 
 def view_of(trace: Trace, view: View) -> View:
@@ -27,15 +25,21 @@ def view_of(trace: Trace, view: View) -> View:
     return replace(view.as_pinned(), uploads=uploads, columns=(), settings=trace.scenario.settings)
 
 
-def _fault(fault: Fault, view: View) -> None:
+def _fault(fault: Fault, view: View) -> Iterator[str]:
     plain, other, changed = fault.answers()
-    st.html(markup.tag("p", fault.promise, "mv-title") + markup.tag("p", fault.fix, "mv-text"))
-    # A link, not a button: it opens a new tab, so the user's own input stays where it is.
+    yield markup.tag("p", fault.promise, "mv-title") + say(fault.fix)
+    # It opens a new tab, so the user's own input stays where it is.
     target = replace(view_of(fault.other, view), pinned=view_of(fault.plain, view))
-    st.link_button("Open this run in the figure", f"./?{links.query(target)}")
+    href = f"./?{links.query(target)}"
+    yield row(
+        element("a", "Open this run in the figure", href=href, target="_blank", css="mv-button")
+    )
     sides = ("With one reducer and no combiner", plain), (f"With {fault.in_words}", other)
-    for column, (title, lines) in zip(st.columns(2, vertical_alignment="bottom"), sides):
-        column.html(markup.heading("", title) + markup.lines_block(lines, changed, most=10))
+    columns = (
+        element("div", markup.heading("", title), markup.lines_block(lines, changed, most=10))
+        for title, lines in sides
+    )
+    yield row(*columns, css="mv-columns")
     for split in fault.plain.splits:
         title = markup.heading("", f"The smallest input found, {split.file}")
-        st.html(title + markup.lines_block(split.lines, most=10))
+        yield title + markup.lines_block(split.lines, most=10)

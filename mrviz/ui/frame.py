@@ -1,19 +1,24 @@
-"""What every page has: its title, its styles, and ways to show text that stays text."""
+"""One rerun: read the tab's letter, draw the open page under the links, and send the receipt."""
 
 import gc
-import re
-from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
+from mrviz.ui import controls, wire
+from mrviz.ui.letter import read_letter, read_parcel
+from mrviz.ui.page import panel
+from mrviz.ui.session import PAGES, Session
 from mrviz.ui.turns import turn
 from mrviz.views import markup, palette
 
-_FOLDER = Path(__file__).parent
+_ICON = (Path(__file__).parent / "icon.svg").read_text("utf-8")
 _OBJECTS_BETWEEN_COLLECTIONS = 6000  # with Python's 700, a class gets a full one every 9 seconds
+_CANNOT_STORE = (
+    "This browser cannot store your work, so a reload would lose it. Its storage may be full or "
+    "turned off. Use Save .py for your job, and keep a copy of your input."
+)
 
 
 @cache
@@ -23,43 +28,55 @@ def _settle_memory() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
-def set_up() -> None:
+def serve() -> None:
     _settle_memory()
-    st.set_page_config("mrviz", page_icon=asset("icon.svg"), layout="wide")
-    st.html(f"<style>{asset('app.css')}{palette.css()}</style>")
-
-
-def navigate(pages: list[StreamlitPage]) -> None:
-    st.session_state["pages"] = {page.url_path: page for page in pages}
+    if "session" not in st.session_state:
+        wire.serve_files()
+    sent, parcel = wire.inbox(tuple(filter(None, PAGES)))
+    if sent is None:
+        _greet()
+        return
+    letter = read_letter(sent)
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session(letter)
+    session: Session = st.session_state["session"]
     with turn():
-        st.navigation(pages, position="top").run()
+        if parcel:
+            session.tab.kept = letter.kept
+            session.tab.receive(*read_parcel(parcel))
+        session.read(letter)
+        with st.container(key="page"):
+            panel(session.tab, "top", _top(session))
+            if session.page:
+                session.page.draw()
+        wire.mount("browser/receipt.js", "receipt", session.receipt(letter))
 
 
-def go_to_page(path: str) -> None:
-    st.switch_page(st.session_state["pages"][path])
+def _greet() -> None:
+    """Streamlit must know the paths, or it calls the first address unknown.
+
+    It is told only here. Told on a later rerun, it would write the URL, and that is the tab's job.
+    """
+    st.set_page_config("mrviz", page_icon=_ICON, layout="wide")
+    pages = [
+        st.Page(lambda: None, title="mrviz", url_path=path or "explore", default=not path)
+        for path in PAGES
+    ]
+    st.navigation(pages, position="hidden")
 
 
-def spinner(what: str) -> AbstractContextManager[object]:
-    """Shows a spinner and the seconds so far, once the work has taken half a second."""
-    return st.spinner(what, show_time=True)
-
-
-@cache
-def asset(name: str) -> str:
-    return (_FOLDER / name).read_text("utf-8")
-
-
-def say(text: str, css: str = "mv-text") -> None:
-    """A paragraph. Streamlit's own text elements would read a user's key as Markdown."""
-    st.html(markup.tag("p", text, css))
-
-
-def notice(text: str, kind: str = "plain") -> None:
-    """A boxed message: plain, good or bad."""
-    role = "alert" if kind == "bad" else "status"
-    st.html(f'<div role="{role}">{markup.tag("p", text, f"mv-notice mv-{kind}")}</div>')
-
-
-def as_label(text: str) -> str:
-    """Text for a button, whose label Streamlit reads as Markdown."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+def _top(session: Session) -> str:
+    """The browser's script and style sheet decide which of the status lines shows."""
+    page = session.page
+    links = [
+        controls.link(title, path, current=bool(page and page.path == path))
+        for path, (title, _) in PAGES.items()
+    ]
+    status = markup.tag("span", "Running", "mv-running")
+    status += markup.tag("span", "No server. Trying again", "mv-offline")
+    return (
+        f'<style>{palette.css()}</style><header class="mv-top"><b>mrviz</b>'
+        f'<nav>{"".join(links)}</nav><p role="status">{status}</p>'
+        f"{page.switch() if page else ''}</header>"
+        f"{markup.tag('p', _CANNOT_STORE, 'mv-notice mv-bad mv-unstored')}"
+    )

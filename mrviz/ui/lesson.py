@@ -1,180 +1,225 @@
 """One lesson: predict, watch, then change something to reach a goal."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import streamlit as st
 
-from mrviz import links
+from mrviz import links, options
 from mrviz.limits import Refusal
 from mrviz.teach.facts import fill
-from mrviz.teach.lesson import START, Lesson, Part, with_job_of
-from mrviz.ui import figure, progress, runs, settings, side_by_side
-from mrviz.ui.frame import as_label, notice, say
+from mrviz.teach.lesson import START, Lesson, with_job_of
+from mrviz.ui import controls, figure, settings, side_by_side
+from mrviz.ui.controls import button, element, link, notice, say
+from mrviz.ui.desk import Desk
+from mrviz.ui.page import Page, Params, address, panel, whole_number
 from mrviz.ui.runs import Run
-from mrviz.ui.state import Desk, bound, select
+from mrviz.ui.tab import Tab
 from mrviz.views import markup
-from mrviz.views.code import Snippet
 
-_MOST_CHANGED_LINES = 3  # more than this is read in the whole job, below the figure
-
-
-@dataclass
-class Sitting:
-    """How far the student is in one part of a lesson."""
-
-    part: Part
-    desk: Desk
-    choice: int | None = None
-    trying: bool = False
+_MOST_CHANGED_LINES = 3  # more than this is read in the whole job
+_SHOWN = 0  # as an answer: it was revealed without a choice
 
 
-def open_lesson(lesson: Lesson | None, part: int = 0) -> None:
-    params = {"lesson": lesson.name} if lesson else {}
-    st.query_params.from_dict(params | ({"part": str(part + 1)} if part else {}))
+def is_finished(tab: Tab, lesson: Lesson) -> bool:
+    return all(f"{lesson.name}/{n}" in tab.finished for n in range(len(lesson.parts)))
 
 
-def is_finished(lesson: Lesson) -> bool:
-    return all(f"{lesson.name}/{n}" in progress.finished() for n in range(len(lesson.parts)))
+def where_left(tab: Tab, lesson: Lesson) -> str:
+    """The address of the part that was last open, or of the next one that is not finished."""
+    parts = range(len(lesson.parts))
+    last = whole_number(tab.memory.get(f"lesson/{lesson.name}")) or 0
+    waiting = (n for n in (*parts[last:], *parts) if f"{lesson.name}/{n}" not in tab.finished)
+    return address("course", _params(lesson, next(waiting, 0)))
 
 
-def show(lesson: Lesson, number: int, following: Lesson | None) -> None:
-    numbers = {str(n + 1): n for n in range(len(lesson.parts))}
-    index = numbers.get(st.query_params.get("part", ""), 0)
-    sitting = _sitting(lesson.parts[index])
-    desk = sitting.desk
-    try:
-        run: Run | None = runs.run_of(desk.view.scenario)
-    except Refusal as refusal:
-        run, desk.problems = None, [str(refusal)]
+def _params(lesson: Lesson, index: int) -> Params:
+    return {"lesson": lesson.name} | ({"part": str(index + 1)} if index else {})
 
-    words, picture = st.columns([100, 292], gap="medium")
-    with words, st.container(key="lesson", gap="small"):
-        of = f", part {index + 1} of {len(lesson.parts)}" * (len(lesson.parts) > 1)
-        st.html(
-            markup.tag("p", f"Lesson {number}{of}", "mv-note")
-            + markup.tag("h1", lesson.title, "mv-headline")
+
+class Learning(Page):
+    path = "course"
+
+    def __init__(self, tab: Tab, lessons: list[Lesson], n: int, params: Params) -> None:
+        super().__init__(tab)
+        self.number, self.lesson, self.following = n + 1, lessons[n], lessons[n + 1 : n + 2]
+        asked = whole_number(params.get("part")) or 1
+        self.index = asked - 1 if asked <= len(self.lesson.parts) else 0
+        self.part = part = self.lesson.parts[self.index]
+        tab.memory[f"lesson/{self.lesson.name}"] = str(self.index)
+        self.answer: int | None = None  # a choice's number, from 1
+        self.trying = False
+        self.first_step = "split" if part.stop == START else part.stop
+        as_given = part.view.settings, part.goal.solution.settings
+        self.desk = Desk(tab, replace(part.view, step=self.first_step), as_given=as_given)
+        self._restore(params)
+
+    def _restore(self, params: Params) -> None:
+        desk = self.desk
+        self.act("answer", params.get("answer", ""))
+        desk.play = None
+        if "trying" in params:
+            self.act("try", "")
+            self.act("version", params.get("version", ""))
+        if self.trying:
+            try:
+                desk.change(
+                    desk.view.with_settings({n: params[n] for n in options.NAMES if n in params})
+                )
+            except Refusal as refusal:
+                desk.problems = [f"Part of this link was ignored. {refusal}"]
+        desk.take_place(params)
+        desk.look("show", params.get("show", ""))
+
+    def params(self) -> Params:
+        view, start = self.desk.view, self.part.view
+        given = {
+            "answer": None if self.answer is None else str(self.answer),
+            "trying": "1" if self.trying else None,
+            "version": self._version() if view.program != start.program else None,
+            **options.differences(start.settings, view.settings),
+            **self.desk.place_params(self.first_step),
+            "show": view.show if view.show != start.show else None,
+        }
+        return _params(self.lesson, self.index) | {n: v for n, v in given.items() if v is not None}
+
+    def act(self, name: str, value: str) -> None:
+        part, desk, view = self.part, self.desk, self.desk.view
+        desk.look(name, value)
+        if self.answer is None:
+            if name == "answer" and (n := whole_number(value)) in range(len(part.choices) + 1):
+                self.answer = n
+                desk.go(replace(view, step=self.first_step, call=None), play=part.reveal)
+        elif not self.trying:
+            if name == "try":
+                self.trying = True
+                # The goal is about the whole run, so show at least as far as the answer.
+                desk.go(replace(view, step=part.reveal, call=None, pinned=view.as_pinned()))
+        elif name == "solve":
+            desk.change(
+                replace(with_job_of(view, part.goal.solution), settings=part.goal.solution.settings)
+            )
+        elif name == "version" and value in part.versions:
+            desk.change(with_job_of(view, part.versions[value]))
+        elif self._may_turn(name):
+            desk.turn(name, value)
+
+    def _may_turn(self, name: str) -> bool:
+        allowed = self.part.goal.controls
+        if name == "send":
+            return "assign" in allowed or "partitioner" in allowed
+        return ("splits" if name.startswith("split-") else name) in allowed
+
+    @property
+    def shows(self) -> str:
+        chosen = self.desk.view.show or ("both" if self.tab.large else "figure")
+        return chosen if chosen == "code" or (chosen == "both" and self.trying) else "figure"
+
+    def switch(self) -> str:
+        titles = {"figure": "Figure", "both": "Before and after", "code": "The job's code"}
+        if not self.trying:
+            del titles["both"]
+        return controls.switch("Show", "show", titles, self.shows)
+
+    def draw(self) -> None:
+        part, desk, answered = self.part, self.desk, self.answer is not None
+        run, note = desk.run()
+        words = (
+            self._goal(run) if self.trying else self._verdict() if answered else self._question()
         )
-        if sitting.choice is None:
-            _predict(sitting)
-        elif not sitting.trying:
-            _explain(sitting, sitting.choice)
-        elif _try(sitting, run):
-            progress.finished().add(f"{lesson.name}/{index}")
-            _onwards(lesson, index, following)
-        if sitting.trying:
-            say("Below the figure: this run beside the first one, and the job's code.", "mv-note")
-            with st.expander("Read it again"):
-                say(sitting.part.intro)
-                say(sitting.part.explain)
-        with st.container(horizontal=True):
-            st.button("All lessons", type="tertiary", on_click=open_lesson, args=(None,))
-            if sitting.trying:
-                st.link_button("Open in Explore", f"./?{links.query(desk.view)}", type="tertiary")
-    with picture:
-        _picture(sitting, run)
-    if sitting.trying and run:
-        side_by_side.show(desk.view, ("At first", "Now"))
-    if sitting.choice is not None:
-        source = desk.view.program.source.strip("\n")
-        st.html(markup.code(Snippet("The job", tuple(enumerate(source.split("\n"), 1)))))
+        cue = {
+            "data_reveal": f"{self.lesson.name} {self.index} {answered} {self.trying}",
+            "data_block": "start",
+        }
+        with st.container(key="guided"):
+            panel(self.tab, "ask", element("div", self._title(), *words, css="mv-stack", **cue))
+            with st.container(key="picture"):
+                hidden = part.stop == START and not answered
+                shows_bytes = run and part.stop == START
+                cut = markup.cut_bytes(run.trace, readers=answered) if run and shows_bytes else None
+                panel(self.tab, "bytes", markup.heading("", cut.note) + cut.html if cut else "")
+                figure.show(
+                    desk,
+                    None if hidden else run,
+                    "The figure appears once you have answered." if hidden else note,
+                    self.shows,
+                    stop=None if answered else part.stop,
+                    sends=self.trying and self._may_turn("send"),
+                )
+            panel(self.tab, "after", controls.row(*self._afterwards(), css="mv-stack"))
+            if run and self.shows == "both":
+                with st.container(key="side"):
+                    side_by_side.show(desk, run, ("At first", "Now"))
 
+    def _title(self) -> str:
+        parts = len(self.lesson.parts)
+        of = f", part {self.index + 1} of {parts}" if parts > 1 else ""
+        where = say(f"Lesson {self.number}{of}", "mv-note")
+        return element("hgroup", where, markup.tag("h1", self.lesson.title, "mv-headline"))
 
-def _sitting(part: Part) -> Sitting:
-    before: Sitting | None = st.session_state.get("sitting")
-    if before is None or before.part != part:
-        desk = Desk(jump=before.desk.jump if before else 0, page="course")
-        desk.go(replace(part.view, step="split" if part.stop == START else part.stop))
-        st.session_state["sitting"] = Sitting(part, desk)
-    sitting: Sitting = st.session_state["sitting"]
-    return sitting
+    def _question(self) -> Iterator[str]:
+        yield say(self.part.intro)
+        yield say(self.part.ask, "mv-ask")
+        choices = (button(one.text, "answer", n) for n, one in enumerate(self.part.choices, 1))
+        reveal = button("Show the answer", "answer", _SHOWN, "mv-reveal", data_clicker="")
+        yield controls.row(*choices, reveal, css="mv-choices")
 
+    def _verdict(self) -> Iterator[str]:
+        right = next(choice for choice in self.part.choices if choice.right)
+        chosen = self.part.choices[self.answer - 1] if self.answer else right
+        said = [] if chosen.right else [notice(f"You chose: {chosen.text}. {chosen.why}", "bad")]
+        lead = "Right" if self.answer and chosen.right else "The answer"
+        said.append(notice(f"{lead}: {right.text}. {right.why if chosen.right else ''}", "good"))
+        yield say(self.part.ask, "mv-ask")
+        yield controls.row(*said, css="mv-verdicts")
 
-def _picture(sitting: Sitting, run: Run | None) -> None:
-    part = sitting.part
-    answered, shows_bytes = sitting.choice is not None, part.stop == START
-    if run and shows_bytes:
-        cut = markup.cut_bytes(run.trace, readers=answered)
-        st.html(markup.heading(cut.title, cut.note) + cut.html)
-    if run and (answered or not shows_bytes):
-        stop, reserved = None if answered else part.stop, 278 if shows_bytes else 66
-        figure.show(sitting.desk, run, "lesson-figure", reserved, stop)
+    def _goal(self, run: Run | None) -> Iterator[str]:
+        goal, desk = self.part.goal, self.desk
+        yield say(goal.text, "mv-ask")
+        said = [
+            self._versions() if n == "version" else settings.CONTROLS[n](desk)
+            for n in goal.controls
+        ]
+        said += [notice(problem, "bad") for problem in desk.problems]
+        if run and goal.is_met(run.trace):
+            self.tab.finished.add(f"{self.lesson.name}/{self.index}")
+            said += [notice(f"Goal reached. {fill(goal.done, run.trace)}", "good"), self._onwards()]
+        else:
+            untouched = desk.view.as_pinned() == self.part.view.as_pinned()
+            state = "The figure follows each change." if untouched else "Not there yet."
+            said += [say(state, "mv-note mv-state"), button("Show me", "solve", data_clicker="")]
+        yield controls.row(*said, css="mv-row mv-goal")
 
+    def _afterwards(self) -> Iterator[str]:
+        part, ways = self.part, [link("All lessons", "course")]
+        if self.trying:
+            again = element("summary", "Read it again"), say(part.intro), say(part.explain)
+            yield element("details", *again, css="mv-aside")
+            target = f"./?{links.query(replace(self.desk.view, show=None))}"
+            ways.append(element("a", "Open in Explore", href=target, target="_blank"))
+        elif self.answer is not None:
+            go_on = button("Now you try", "try", css="mv-main", data_clicker="")
+            yield controls.row(say(part.explain), go_on, css="mv-explained")
+        yield controls.row(*ways, css="mv-row mv-aside")
 
-def _predict(sitting: Sitting) -> None:
-    part = sitting.part
+    def _version(self) -> str:
+        versions = self.part.versions.items()
+        return next(title for title, one in versions if one.program == self.desk.view.program)
 
-    def choose(n: int) -> None:
-        sitting.choice = n
-        start = "split" if part.stop == START else part.stop
-        sitting.desk.go(replace(part.view, step=start), play=part.reveal)
+    def _versions(self) -> str:
+        now, versions = self._version(), self.part.versions
+        box = controls.select("Version of the job", "version", {t: t for t in versions}, now)
+        sources = {title: view.program.source.split("\n") for title, view in versions.items()}
+        own = [
+            line for line in sources[now] if not all(line in other for other in sources.values())
+        ]
+        few = 0 < len(own) <= _MOST_CHANGED_LINES
+        return box + (markup.lines_block([line.strip() for line in own]) if few else "")
 
-    say(part.intro)
-    say(part.ask, "mv-ask")
-    for n, choice in enumerate(part.choices):
-        st.button(
-            as_label(choice.text), key=f"choice-{n}", width="stretch", on_click=choose, args=(n,)
-        )
-
-
-def _explain(sitting: Sitting, chosen: int) -> None:
-    part, choice = sitting.part, sitting.part.choices[chosen]
-    right = next(choice for choice in part.choices if choice.right)
-
-    def go_on() -> None:
-        sitting.trying = True
-        # The goal is about the whole run, so show at least as far as the answer.
-        sitting.desk.go(replace(part.view, step=part.reveal, pinned=part.view.as_pinned()))
-
-    say(part.ask, "mv-ask")
-    if choice.right:
-        notice(f"Right: {choice.text}. {choice.why}", "good")
-    else:
-        notice(f"You chose: {choice.text}. {choice.why}", "bad")
-        notice(f"The answer: {right.text}.", "good")
-    say(part.explain)
-    say("The job's code is below the figure.", "mv-note")
-    st.button("Now you try", type="primary", on_click=go_on)
-
-
-def _try(sitting: Sitting, run: Run | None) -> bool:
-    """The goal and its controls. True once the goal is met."""
-    part, desk, goal = sitting.part, sitting.desk, sitting.part.goal
-    say(goal.text, "mv-ask")
-    with st.container(horizontal=True, gap="xsmall"):
-        for name in goal.controls:
-            if name == "version":
-                _version(part, desk)
-            else:
-                settings.WIDGETS[name](desk)
-    for problem in desk.problems:
-        notice(problem, "bad")
-    if run and goal.is_met(run.trace):
-        notice(f"Goal reached. {fill(goal.done, run.trace)}", "good")
-        return True
-    untouched = desk.view.as_pinned() == part.view.as_pinned()
-    say("The figure follows each change." if untouched else "Not there yet.", "mv-note")
-    solved = replace(goal.solution, step=desk.view.step, pinned=desk.view.pinned)
-    st.button("Show me", on_click=desk.change, args=(solved,))
-    return False
-
-
-def _version(part: Part, desk: Desk) -> None:
-    def choose(title: str) -> None:
-        desk.change(with_job_of(desk.view, part.versions[title]))
-
-    now = next(t for t, version in part.versions.items() if version.program == desk.view.program)
-    titles = {title: title for title in part.versions}
-    select("Version of the job", titles, bound("version", now, choose), width=240)
-    sources = {title: view.program.source.split("\n") for title, view in part.versions.items()}
-    own = [line for line in sources[now] if not all(line in other for other in sources.values())]
-    if 0 < len(own) <= _MOST_CHANGED_LINES:
-        st.html(markup.lines_block([line.strip() for line in own]))
-
-
-def _onwards(lesson: Lesson, index: int, following: Lesson | None) -> None:
-    label, target = "Finish", (following, 0)
-    if index + 1 < len(lesson.parts):
-        label, target = "Next part", (lesson, index + 1)
-    elif following:
-        label = "Next lesson"
-    st.button(label, type="primary", on_click=open_lesson, args=target)
+    def _onwards(self) -> str:
+        label, params = "Finish", {}
+        if self.index + 1 < len(self.lesson.parts):
+            label, params = "Next part", _params(self.lesson, self.index + 1)
+        elif self.following:
+            label, params = "Next lesson", _params(self.following[0], 0)
+        return link(label, address("course", params), "mv-button mv-main", data_clicker="")

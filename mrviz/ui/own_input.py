@@ -1,110 +1,93 @@
-"""The user's own input: typed, pasted or uploaded, and how a table was read."""
+"""The user's own input: typed, pasted or uploaded, and how a table was read.
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+browser/own_input.js stores what these boxes get, and sends the actions `text` and `input`.
+"""
 
-import streamlit as st
+import base64
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 
 from mrviz.engine.split import can_split
 from mrviz.inputs.grid import is_workbook
 from mrviz.inputs.text import as_utf8
 from mrviz.inputs.upload import Prepared, Unclear, Upload
-from mrviz.limits import Refusal
+from mrviz.limits import APP, MB, Refusal
 from mrviz.links import View
-from mrviz.ui.frame import notice, say
-from mrviz.ui.state import Desk, bound, select
+from mrviz.ui import controls
+from mrviz.ui.controls import element, notice, say
 from mrviz.views import markup
-from mrviz.views.figure.folding import MOST_LANES
 from mrviz.views.words import plural
 
 _EDITABLE_BYTES = 200_000
 _MOST_EDITED = 3
 _PREVIEW_LINES = 5
+_TYPED_NAME = "my-text.txt"
 
 
-def show(desk: Desk) -> None:
-    view = desk.view
+def pane(view: View) -> Iterator[str]:
+    picker = element("input", type="file", multiple="", data_most=APP.input_bytes)
+    about = f"Choose or drop text, .gz, CSV or .xlsx files, up to {APP.input_bytes // MB} MB"
+    yield element("label", escape(about), picker, css="mv-drop")
+    yield controls.row(*_reading(view), css="mv-stack")
     files = view.uploads or tuple(Upload(file.name, file.data) for file in view.base.files)
-    for n, file in enumerate(files[:_MOST_EDITED]):
-        _text_box(desk, files, n, file)
-    if len(files) > _MOST_EDITED:
-        say(f"And {plural(len(files) - _MOST_EDITED, 'more file')}.", "mv-note")
+    # A sample's name would be wrong for the user's text. Among several, a job may go by the names.
+    name = _TYPED_NAME if not view.uploads and len(files) == 1 else None
+    rows = (_file(file, n < _MOST_EDITED, name or file.name) for n, file in enumerate(files))
+    yield element("ul", *rows, css="mv-files", data_kept=files[0].kept or None)
+    if any(map(_is_editable, files[:_MOST_EDITED])):
+        # Leaving a box uses its text, so the button has only to be a place to leave it for.
+        use = element("button", "Use this text", type="button", css="mv-button")
+        yield controls.row(use, say("Type or paste over the text, then press this.", "mv-note"))
 
-    def uploaded() -> None:
-        named = {file.name: file.getvalue() for file in st.session_state["uploads"]}
-        _use(desk, replace(desk.view, uploads=tuple(Upload(*f) for f in named.items()), columns=()))
 
-    st.file_uploader(
-        "Or upload text, .gz, CSV or .xlsx files",
-        accept_multiple_files=True,
-        key="uploads",
-        on_change=uploaded,
-    )
+def _is_editable(file: Upload) -> bool:
+    return len(file.data) <= _EDITABLE_BYTES and not is_workbook(file.data) and can_split(file.name)
+
+
+def _file(file: Upload, has_room: bool, name_if_edited: str) -> str:
+    title = element("b", escape(file.name)) + escape(f", {plural(len(file.data), 'byte')}")
+    box = ""
+    if has_room and _is_editable(file):
+        text = escape(as_utf8(file.data).decode("utf-8-sig", "replace"))
+        label = f"The text of {file.name}"
+        # HTML drops a line end that opens a text box, so there is one for it to drop.
+        box = element(
+            "textarea", "\n", text, aria_label=label, data_name=name_if_edited, wrap="off"
+        )
+    data = None if file.kept else base64.b64encode(file.data).decode()
+    return element("li", element("p", title), box, data_name=file.name, data_bytes=data)
+
+
+def _reading(view: View) -> Iterator[str]:
     try:
         prepared = view.prepared
     except Refusal as refusal:
-        notice(str(refusal), "bad")
+        yield notice(str(refusal), "bad")
         if isinstance(refusal, Unclear):
-            _choices(desk, refusal.choices, refusal.chosen)
+            yield _choices(refusal.choices, refusal.chosen)
         return
     if reports := [item.report for item in prepared if item.report]:
-        _choices(desk, reports[0].choices, reports[0].chosen)
+        yield _choices(reports[0].choices, reports[0].chosen)
     for item in prepared:
-        _account(item)
+        yield from _account(item)
 
 
-def _text_box(desk: Desk, files: tuple[Upload, ...], n: int, file: Upload) -> None:
-    say(f"{file.name}, {plural(len(file.data), 'byte')}", "mv-note")
-    if len(file.data) > _EDITABLE_BYTES or is_workbook(file.data) or not can_split(file.name):
-        return
+def _choices(choices: Mapping[str, Sequence[str]], chosen: Mapping[str, str]) -> str:
+    def box(option: str, names: Sequence[str]) -> str:
+        label = "Decimal sign" if option == "decimal" else option.replace("-", " ").capitalize()
+        titles = {name: name for name in names}
+        return controls.select(label.replace("Url", "URL"), option, titles, chosen.get(option))
 
-    def edited(text: str) -> None:
-        changed = Upload(file.name, text.encode(errors="replace"))
-        _use(desk, replace(desk.view, uploads=(*files[:n], changed, *files[n + 1 :])))
-
-    text = as_utf8(file.data).decode("utf-8-sig")
-    st.text_area(
-        f"The text of file {n + 1}",
-        label_visibility="collapsed",
-        height=190 if len(files) == 1 else 110,
-        **bound(f"text-{n}", text, edited),
-    )
+    return controls.row(*(box(option, names) for option, names in choices.items()))
 
 
-def _use(desk: Desk, view: View) -> None:
-    """A sample's splits are a line or two long. On a larger input, make about three instead."""
-    with suppress(Refusal):
-        data = [item.file.data for item in view.prepared]
-        size, lines = view.settings.split_size, view.settings.split_lines
-        amount = sum(map(len, data)) if size else sum(text.count(b"\n") for text in data)
-        if (each := size or lines) and amount > MOST_LANES * each:
-            view = view.with_settings({"split-size" if size else "split-lines": -(-amount // 3)})
-    desk.change(view)
-
-
-def _choices(desk: Desk, choices: Mapping[str, Sequence[str]], chosen: Mapping[str, str]) -> None:
-    def choose(option: str, name: str | None) -> None:
-        kept = {} if option == "sheet" else dict(desk.view.columns)
-        columns = {key: text for key, text in (kept | {option: name}).items() if text}
-        _use(desk, replace(desk.view, columns=tuple(columns.items())))
-
-    with st.container(horizontal=True, gap="xsmall"):
-        for option, names in choices.items():
-            label = "Decimal sign" if option == "decimal" else option.replace("-", " ").capitalize()
-            link = bound(option, chosen.get(option), partial(choose, option))
-            select(label.replace("Url", "URL"), {name: name for name in names}, link, width=160)
-
-
-def _account(item: Prepared) -> None:
+def _account(item: Prepared) -> Iterator[str]:
     if item.report is None:
-        for note in item.notes():
-            notice(note)
+        yield from map(notice, item.notes())
         return
-    notice(f"{item.file.name}: {item.report.summary()}")
+    yield notice(f"{item.file.name}: {item.report.summary()}")
     if skipped := item.report.first_skipped():
         rows = [(row.row, row.text, row.reason) for row in skipped]
-        st.html(markup.grid(["row", "line", "skipped because"], rows))
+        yield markup.grid(["row", "line", "skipped because"], rows)
     lines = item.file.data[:4000].decode("utf-8-sig", "ignore").splitlines()[:_PREVIEW_LINES]
-    st.html(markup.heading("The first lines that the job gets") + markup.lines_block(lines))
+    yield markup.heading("", "The first lines that the job gets") + markup.lines_block(lines)

@@ -1,84 +1,190 @@
-"""Exam-style questions, one at a time."""
+"""Exam-style questions, one at a time, beside the run that each is about."""
 
 import random
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from urllib.parse import urljoin
+from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 
 from mrviz.teach import practice
-from mrviz.teach.question import Question
-from mrviz.ui import figure, runs, state
-from mrviz.ui.frame import notice, say
-from mrviz.ui.state import bound
+from mrviz.ui import controls, figure
+from mrviz.ui.controls import button, element, link, notice, say
+from mrviz.ui.desk import Desk
+from mrviz.ui.page import Page, Params, address, panel, params_in, whole_number
+from mrviz.ui.tab import Tab, digest
 from mrviz.views import markup
 
 _LAST = 1_000_000
+_MOST_ANSWERS = 100  # that the browser remembers
+# How much of a question's run can be shown without giving the answer away, by the step that has it.
+_SAFE_STOPS = {"split": None, "output": "split"}
+_SEED = "The same seed always gives the same questions, so a class can share one."
 
 
-def page() -> None:
-    own_seed = st.session_state.setdefault("own-seed", str(random.randrange(1000, 10_000)))
-    seed = st.query_params.get("seed", "").strip()[:40] or own_seed
-    typed = st.query_params.get("question", "")
-    number = min(max(int(typed), 1), _LAST) if typed.isdecimal() and len(typed) < 9 else 1
+class Practising(Page):
+    path = "practice"
 
-    def go(seed: str, number: int) -> None:
-        st.query_params.from_dict({"seed": seed, "question": str(number)})
+    def __init__(self, tab: Tab, params: Params) -> None:
+        super().__init__(tab)
+        given = params or params_in(tab.memory.get("practice", ""))
+        self._open(given.get("seed", ""), whole_number(given.get("question")) or 1)
+        self.desk.take_place(given)
 
-    if st.query_params.to_dict() != {"seed": seed, "question": str(number)}:
-        go(seed, number)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="settings"):
-        about = "The same seed always gives the same questions, so a class can share one."
-        st.text_input("Seed", help=about, width=150, **bound("seed-box", seed, lambda s: go(s, 1)))
-        st.number_input(
-            "Question", 1, _LAST, width=130, **bound("number", number, partial(go, seed))
+    def _open(self, seed: str, number: int) -> None:
+        own = self.tab.memory.setdefault("own-seed", str(random.randrange(1000, 10_000)))
+        self.seed, self.number = seed.strip()[:40] or own, min(number, _LAST)
+        self.asked = practice.question(self.seed, self.number)
+        self.stop = _SAFE_STOPS.get(self.asked.view.step, "map")
+        self.desk = Desk(self.tab, replace(self.asked.view, step=self._first_step()))
+        self.tab.memory["practice"] = urlencode(self._params(self.number))
+
+    def _first_step(self) -> str:
+        return (
+            self.stop if self.stop and self._answer(self.number) is None else self.asked.view.step
         )
-        key = partial(practice.answer_key, seed, urljoin(st.context.url or "", "./"))
-        sheets = ("Sheet to print", partial(practice.sheet, seed)), ("Answer key", key)
-        for (label, make), name in zip(sheets, ("sheet.html", "answers.html")):
-            st.download_button(label, make, name, "text/html", on_click="ignore")
-        say("Exam-style questions on the whole course, for pencil and paper.", "mv-note")
 
-    asked = practice.question(seed, number)
-    answers = st.session_state.setdefault("answers", {})
-    words, picture = st.columns([100, 292] if (seed, number) in answers else [3, 2], gap="medium")
-    with words:
-        say(asked.text, "mv-lead" if (seed, number) not in answers else "mv-text")
-        if asked.given:
-            st.html(markup.lines_block(asked.given))
-        if (seed, number) not in answers:
-            _ask(asked, f"{seed}/{number}", partial(answers.__setitem__, (seed, number)))
+    def _params(self, number: int) -> Params:
+        return {"seed": self.seed, "question": str(number)}
+
+    def params(self) -> Params:
+        return self._params(self.number) | self.desk.place_params(self._first_step())
+
+    def _answer(self, number: int) -> str | None:
+        """What was answered. It is empty if the answer was only shown."""
+        return params_in(self.tab.memory.get("answers", "")).get(f"{self.seed}/{number}")
+
+    def _record(self, answer: str | None) -> None:
+        answers = params_in(self.tab.memory.get("answers", ""))
+        answers.pop(name := f"{self.seed}/{self.number}", None)
+        kept = [*answers.items(), *([] if answer is None else [(name, answer[:200])])]
+        self.tab.memory["answers"] = urlencode(kept[-_MOST_ANSWERS:])
+
+    def act(self, name: str, value: str) -> None:
+        desk, is_open = self.desk, self._answer(self.number) is None
+        desk.look(name, value)
+        if name == "seed":
+            self._open(value, 1)
+        elif name == "again":
+            self._record(None)
+            self._open(self.seed, self.number)
+        elif name == "answer" and is_open and not value.strip():
+            desk.problems = ["Give an answer first."]
+        elif name in ("answer", "reveal") and is_open:
+            self._record(value.strip())
+            desk.go(self.asked.view)
+
+    def draw(self) -> None:
+        answer, desk = self._answer(self.number), self.desk
+        with st.container(key="settings"):
+            panel(
+                self.tab,
+                "bar",
+                controls.row(
+                    self._sheet(),
+                    controls.text("Seed", "seed", self.seed, about=_SEED),
+                    css="mv-row mv-practice",
+                ),
+            )
+            key = partial(practice.answer_key, self.seed, urljoin(st.context.url or "", "./"))
+            sheets = ("Sheet to print", partial(practice.sheet, self.seed)), ("Answer key", key)
+            for (label, make), name in zip(sheets, ("sheet.html", "answers.html")):
+                st.download_button(label, make, name, "text/html", on_click="ignore")
+        cue = {"data_reveal": f"{self.number} {answer is None}", "data_block": "start"}
+        words = self._ask() if answer is None else self._mark(answer)
+        with st.container(key="guided"):
+            panel(self.tab, "ask", element("div", *self._question(), *words, css="mv-stack", **cue))
+            with st.container(key="picture"):
+                if answer is not None:
+                    figure.show(desk, *desk.run())
+                elif self.stop:
+                    figure.show(desk, *desk.run(), stop=self.stop)
+                else:
+                    figure.show(
+                        desk,
+                        None,
+                        "The figure would give the answer away. It appears once you have answered.",
+                    )
+            panel(self.tab, "after", "" if answer is None else self._working())
+
+    def _sheet(self) -> str:
+        """A link to each question of this sheet, with how it went."""
+        length = practice.sheet_length()
+        first = (self.number - 1) // length * length + 1
+        states = {n: self._state(n) for n in range(first, first + length)}
+        marks = (
+            link(
+                str(n),
+                address(self.path, self._params(n)),
+                f"mv-mark mv-{state}",
+                n == self.number,
+                aria_label=f"Question {n}: {state}",
+            )
+            for n, state in states.items()
+        )
+        right, done = (
+            list(states.values()).count("right"),
+            length - list(states.values()).count("open"),
+        )
+        score = (
+            f"{right} right of {done} so far"
+            if done
+            else "Exam-style questions, for pencil and paper"
+        )
+        return element(
+            "div",
+            say(score, "mv-note"),
+            element("nav", *marks, aria_label="Questions"),
+            css="mv-sheet",
+        )
+
+    def _state(self, number: int) -> str:
+        if not (answer := self._answer(number)):
+            return "open" if answer is None else "shown"
+        return "right" if practice.question(self.seed, number).is_right(answer) else "wrong"
+
+    def _question(self) -> Iterator[str]:
+        title = markup.tag("h1", practice.title(self.seed, self.number), "mv-headline")
+        yield element("hgroup", say(f"Question {self.number:,}", "mv-note"), title)
+        given = markup.lines_block(self.asked.given) if self.asked.given else ""
+        yield controls.row(say(self.asked.text, "mv-problem"), given, css="mv-given")
+
+    def _ask(self) -> Iterator[str]:
+        reveal = button("Show the answer", "reveal", data_clicker="", css="mv-quiet")
+        if self.asked.choices:
+            choices = (button(choice, "answer", choice) for choice in self.asked.choices)
+            yield controls.row(*choices, reveal, css="mv-choices")
             return
-        _mark(asked, answers[seed, number])
-        st.button("Next question", type="primary", on_click=go, args=(seed, number + 1))
-    with picture:
-        desk = state.desk("practice")
-        if desk.view.uploads != asked.view.uploads:
-            desk.go(asked.view)
-        figure.show(desk, runs.run_of(desk.view.scenario), "practice-figure", reserved=140)
+        name = f"mv-answer-{digest((self.seed, self.number))}"
+        label = element(
+            "label",
+            f"Your answer, as {markup.tag('span', self.asked.form)}",
+            css="mv-label",
+            **{"for": name},
+        )
+        box = element("input", type="text", id=name, autocomplete="off")
+        mark = element("button", "Mark it", css="mv-button mv-main")
+        yield element(
+            "form",
+            controls.row(label, box, css="mv-field"),
+            mark,
+            reveal,
+            css="mv-row mv-answer",
+            data_do="answer",
+        )
+        yield from map(notice, self.desk.problems)
 
+    def _mark(self, answer: str) -> Iterator[str]:
+        is_right = self.asked.is_right(answer)
+        wrong = (
+            notice(f"Not right. You answered: {answer}", "bad") if answer and not is_right else ""
+        )
+        right = notice(f"{'Right' if is_right else 'The answer'}: {self.asked.answer}", "good")
+        yield controls.row(wrong, right, css="mv-verdicts")
 
-def _ask(asked: Question, name: str, answered: partial[None]) -> None:
-    key = f"answer-{name}"
-    with st.form(f"form-{name}", border=False):
-        if asked.choices:
-            st.radio("Your answer", asked.choices, None, key=key)
-        else:
-            st.text_input("Your answer", key=key, placeholder=asked.form, autocomplete="off")
-
-        def submit() -> None:
-            if answer := (st.session_state[key] or "").strip():
-                answered(answer)
-
-        with st.container(horizontal=True):
-            empty = st.form_submit_button("Mark it", type="primary", on_click=submit)
-            st.form_submit_button("Show the answer", on_click=answered, args=("",))
-        if empty:  # a marked answer never gets back to this form
-            notice("Give an answer first.")
-
-
-def _mark(asked: Question, answer: str) -> None:
-    if answer and not asked.is_right(answer):
-        notice(f"You wrote: {answer[:200]}", "bad")
-    notice(f"{'Right' if asked.is_right(answer) else 'The answer'}: {asked.answer}", "good")
-    say(asked.working)
+    def _working(self) -> str:
+        following = address(self.path, self._params(self.number + 1))
+        onwards = link("Next question", following, "mv-button mv-main", data_clicker="")
+        ways = controls.row(onwards, button("Answer it again", "again", css="mv-quiet mv-aside"))
+        return controls.row(say(self.asked.working), ways, css="mv-explained")

@@ -49,13 +49,6 @@ class Run:
     def stage(self, name: str) -> StageView:
         return self.once(("stage", name), lambda: stage_view(self.trace, name, trace_of))
 
-    @property
-    def is_light(self) -> bool:
-        trace = self.trace
-        size = sum(len(file.data) for file in trace.scenario.files)
-        trusted = not trace.scenario.job.sandboxed
-        return trusted and not trace.failure and size < 10_000 and len(trace.pairs.keys) < 1000
-
     def weight(self) -> int:
         """Roughly the bytes that it holds."""
         trace = self.trace

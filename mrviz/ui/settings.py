@@ -1,14 +1,13 @@
-"""A widget for each setting."""
+"""A control for each setting."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-
-import streamlit as st
+from typing import Any
 
 from mrviz import options
-from mrviz.limits import MAX_REDUCERS, Refusal
-from mrviz.ui.state import Desk, bound, select
+from mrviz.limits import MAX_REDUCERS
+from mrviz.ui import controls
+from mrviz.ui.desk import Desk
 
 _LARGEST = 10**15  # a browser's numbers are exact up to about here
 _CHOICES = {
@@ -40,100 +39,56 @@ _HELP = {
 }
 
 
-def _value(desk: Desk, name: str) -> object:
+def _value(desk: Desk, name: str) -> Any:
     return getattr(desk.view.settings, options.BY_NAME[name].field)
 
 
-def _setter(desk: Desk, name: str) -> Callable[[object], None]:
-    return lambda value: desk.apply({name: value})
+def _choice(name: str, label: str, desk: Desk) -> str:
+    return controls.select(label, name, _CHOICES[name], _value(desk, name), _HELP[name])
 
 
-def _choice(name: str, label: str, width: int, desk: Desk) -> None:
-    value, titles = _value(desk, name), dict(_CHOICES[name])
-    if desk.page == "course" and value != "manual":
-        titles.pop("manual", None)  # it needs keys to be assigned, and would be a dead end
-    select(label, titles, bound(name, value, _setter(desk, name)), help=_HELP[name], width=width)
+def _tick(name: str, label: str, desk: Desk) -> str:
+    return controls.tick(label, name, _value(desk, name), _HELP[name])
 
 
-def _switch(name: str, label: str, desk: Desk) -> None:
-    st.checkbox(label, help=_HELP[name], **bound(name, _value(desk, name), _setter(desk, name)))
+def _keys(name: str, label: str, example: str, desk: Desk) -> str:
+    text = desk.refused.get(name, options.BY_NAME[name].show(_value(desk, name)))
+    return controls.text(label, name, text, example, _HELP[name])
 
 
-def _keys(name: str, label: str, example: str, desk: Desk) -> None:
-    text = options.BY_NAME[name].show(_value(desk, name))
-
-    def changed(typed: str) -> None:
-        desk.apply({name: typed})
-        st.session_state[f"{name}-refused"] = (text, typed) if desk.problems else None
-
-    # What was typed stays in the box after a refusal, so that it can be mended.
-    refused = st.session_state.get(f"{name}-refused")
-    link = bound(name, refused[1] if refused and refused[0] == text else text, changed)
-    st.text_input(label, placeholder=example, help=_HELP[name], width=240, **link)
+def _number(name: str, label: str, least: int, most: int, desk: Desk) -> str:
+    value = max(least, min(_value(desk, name) or 0, most))
+    return controls.number(label, name, value, (least, most), _HELP.get(name, ""))
 
 
-def _reducers(desk: Desk) -> None:
-    link = bound("reducers", _value(desk, "reducers"), _setter(desk, "reducers"))
-    st.number_input("Reducers", 0, MAX_REDUCERS, help=_HELP["reducers"], width=124, **link)
+def _splits(desk: Desk) -> str:
+    settings = desk.view.settings
+    way = "split-size" if settings.split_size else "split-lines" if settings.split_lines else "file"
+    box = controls.select("Splits", "splits", _SPLITS, way, _HELP["splits"])
+    if way == "file":
+        return box
+    return box + _number(
+        way, "Bytes each" if settings.split_size else "Lines each", 1, _LARGEST, desk
+    )
 
 
-def _splits(desk: Desk) -> None:
-    size, lines = desk.view.settings.split_size, desk.view.settings.split_lines
-    way = "split-size" if size else "split-lines" if lines else "file"
-
-    def choose(new: str) -> None:
-        """Start from about three splits, whatever the size of the input."""
-        data = b""
-        with suppress(Refusal):
-            data = max((file.data for file in desk.view.scenario.files), key=len)
-        amount = len(data) if new == "split-size" else len(data.splitlines())
-        desk.apply({"splits": "file"} if new == "file" else {new: max(1, -(-amount // 3))})
-
-    select("Splits", _SPLITS, bound("splits", way, choose), help=_HELP["splits"], width=122)
-    if size or lines:
-        link = bound("split-amount", _capped(size or lines), _setter(desk, way))
-        st.number_input("Bytes each" if size else "Lines each", 1, _LARGEST, width=124, **link)
+def _seed(desk: Desk) -> str:
+    shuffled = desk.view.settings.ties == "shuffled"
+    return _number("seed", "Seed", -_LARGEST, _LARGEST, desk) if shuffled else ""
 
 
-def _spills(desk: Desk) -> None:
-    every = _capped(desk.view.settings.spill_every)
-    link = bound("spill-every", every or 0, lambda n: desk.apply({"spill-every": n or "never"}))
-    label = "Pairs in a spill (0: no limit)"
-    st.number_input(label, 0, _LARGEST, help=_HELP["spill-every"], width=240, **link)
-
-
-def _seed(desk: Desk) -> None:
-    if desk.view.settings.ties == "shuffled":
-        seed = max(-_LARGEST, min(desk.view.settings.seed, _LARGEST))
-        link = bound("seed", seed, _setter(desk, "seed"))
-        st.number_input("Seed", step=1, help=_HELP["seed"], width=240, **link)
-
-
-def _capped(number: int | None) -> int | None:
-    return number and min(number, _LARGEST)
-
-
-WIDGETS: dict[str, Callable[[Desk], None]] = {
+CONTROLS: dict[str, Callable[[Desk], str]] = {
     "splits": _splits,
-    "reducers": _reducers,
-    "partitioner": partial(_choice, "partitioner", "Partitioner", 140),
-    "combiner": partial(_choice, "combiner", "Combiner", 130),
-    "spill-every": _spills,
-    "ties": partial(_choice, "ties", "Order of equal keys", 240),
+    "reducers": partial(_number, "reducers", "Reducers", 0, MAX_REDUCERS),
+    "partitioner": partial(_choice, "partitioner", "Partitioner"),
+    "combiner": partial(_choice, "combiner", "Combiner"),
+    "spill-every": partial(_number, "spill-every", "Pairs in a spill (0: no limit)", 0, _LARGEST),
+    "ties": partial(_choice, "ties", "Order of equal keys"),
     "seed": _seed,
     "cut-points": partial(_keys, "cut-points", "Cut points for key ranges", "such as h,s"),
     "assign": partial(_keys, "assign", "Keys sent by hand", "such as A:1,B:0"),
-    "secondary-sort": partial(_switch, "secondary-sort", "Secondary sort"),
-    "grouping": partial(_switch, "grouping", "The job's grouping"),
-    "combiner-grouping": partial(_switch, "combiner-grouping", "The job's combiner grouping"),
+    "secondary-sort": partial(_tick, "secondary-sort", "Secondary sort"),
+    "grouping": partial(_tick, "grouping", "The job's grouping"),
+    "combiner-grouping": partial(_tick, "combiner-grouping", "The job's combiner grouping"),
 }
 MAIN = ("splits", "reducers", "partitioner", "combiner")
-
-
-def more(desk: Desk) -> None:
-    popover = st.popover("More", key="more", on_change="rerun")
-    if popover.open:
-        with popover:
-            for name, widget in WIDGETS.items():
-                if name not in MAIN:
-                    widget(desk)

@@ -1,76 +1,58 @@
-"""The page for the user's own job and input. The figure below it is the main page's."""
-
-from dataclasses import replace
-from functools import partial
+"""The user's own job and input, beside the figure."""
 
 import streamlit as st
 
+from mrviz.engine.scenario import Scenario
 from mrviz.limits import APP, Refusal
 from mrviz.teach.check import check
-from mrviz.ui import editor, explore, findings, own_input, state
-from mrviz.ui.frame import notice, say, spinner
-from mrviz.ui.runs import Run, forget_failures
-from mrviz.ui.state import Desk
+from mrviz.ui import controls, editor, findings, own_input
+from mrviz.ui.bench import Bench
+from mrviz.ui.controls import notice
+from mrviz.ui.page import panel
+from mrviz.ui.runs import Run
 from mrviz.views import markup
-from mrviz.views.answers import output_lines
-from mrviz.views.words import describe_failure, plural
+from mrviz.views.words import describe_failure
 
-_TABS = ["Result", "Input", "Check"]
-
-
-def page() -> None:
-    desk = state.desk("explore")
-    desk.follow_url("workshop")
-    explore.settings_bar(desk)
-    run = explore.run_or_notice(desk)
-    view = desk.view
-    code, beside = st.columns([11, 8], gap="medium")
-    with code:
-        failure = run.trace.failure if run else None
-        source, original = view.program.source, view.base.job.source
-        editor.show(
-            view.job, source, original, failure.line if failure else None, partial(_submit, desk)
-        )
-    with beside:
-        tabs = st.tabs(_TABS, height=484, key="workshop-tab", on_change="rerun")
-        for tab, fill in zip(tabs, (_result, lambda *_: own_input.show(desk), _check)):
-            if tab.open:
-                with tab:
-                    fill(desk, run)
-    explore.figure_and_tables(desk, run, reserved=70)
+_PANES = {"job": "The job", "input": "The input"}
 
 
-def _submit(desk: Desk, action: str, code: str) -> None:
-    own = None if code == desk.view.base.job.source else code
-    desk.change(replace(desk.view, code=own))
-    desk.approve()
-    forget_failures(desk.view.program)
-    st.session_state["workshop-tab"] = "Check" if action == "check" else "Result"
+def show(bench: Bench, run: Run | None, pane: str, checked: Scenario | None) -> None:
+    """`checked` is the scenario for which the user pressed Check."""
+    view, tab = bench.view, bench.tab
+    with st.container(key="writing"):
+        panel(tab, "panes", controls.switch("Edit", "pane", _PANES, pane))
+        if pane == "input":
+            panel(tab, "own-input", *own_input.pane(view))
+            return
+        editor.show(view.job, bench.sitting, view.program.source, view.base.job.source, run)
+        said = [failure(run), printed(run)] if run else []
+        if run and run.trace.scenario == checked:
+            said = _check(bench, run)
+        panel(tab, "console", revealed(view.program.source, *said))
 
 
-def _result(desk: Desk, run: Run | None) -> None:
-    if run is None:
-        say("Nothing has run yet." if desk.awaits_run else "See the message above.")
-        return
-    trace = run.trace
-    if trace.failure:
-        notice(describe_failure(trace.failure), "bad")
-    else:
-        lines = output_lines(trace)
-        note = f"The job wrote {plural(len(lines), 'line')}. Scroll down to watch it run."
-        st.html(markup.heading("", note) + markup.lines_block(lines, most=12))
-    if trace.printed:
-        printed = markup.lines_block(trace.printed.splitlines(), most=200)
-        st.html(markup.heading("What print wrote") + printed)
+def revealed(cue: object, *html: str) -> str:
+    """Something that the page scrolls to whenever it, or the cue, changes."""
+    whole = "".join(html)
+    return controls.element("div", whole, data_reveal=hash((cue, whole))) if whole else ""
 
 
-def _check(desk: Desk, run: Run | None) -> None:
-    say("The check runs the job in many ways, and sees if the answer changes.", "mv-note")
-    if run:
-        try:
-            with spinner("Checking"):
-                report = run.once("check", lambda: check(run.trace.scenario, APP))
-        except Refusal as refusal:
-            notice(str(refusal), "bad")
-        else:
-            findings.show(report, desk.view)
+def failure(run: Run) -> str:
+    return notice(describe_failure(run.trace.failure), "bad") if run.trace.failure else ""
+
+
+def printed(run: Run) -> str:
+    lines = run.trace.printed.splitlines()
+    return (
+        markup.heading("", "What print wrote") + markup.lines_block(lines, most=200)
+        if lines
+        else ""
+    )
+
+
+def _check(bench: Bench, run: Run) -> list[str]:
+    try:
+        report = run.once("check", lambda: check(run.trace.scenario, APP))
+    except Refusal as refusal:
+        return [notice(str(refusal), "bad")]
+    return findings.report(report, bench.view)

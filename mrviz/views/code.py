@@ -21,6 +21,11 @@ class Snippet:
         return "\n".join(line for _, line in self.lines)
 
 
+def source_lines(source: str) -> list[str]:
+    """The lines, as Python numbers them."""
+    return source.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n")
+
+
 @lru_cache(maxsize=256)
 def definition(source: str, name: str) -> tuple[tuple[int, str], ...]:
     """The lines that define `name`, after those of the job's other functions that it uses."""
@@ -39,7 +44,7 @@ def definition(source: str, name: str) -> tuple[tuple[int, str], ...]:
     if name not in defined:
         return ()
     used = {node.id for node in ast.walk(defined[name]) if isinstance(node, ast.Name)}
-    text = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    text = source_lines(source)
     shown = sorted({defined[n] for n in (used | {name}) & defined.keys()}, key=lambda s: s.lineno)
     return tuple(
         (number, text[number - 1])

@@ -12,6 +12,7 @@ from mrviz.engine.scenario import Combiner, Scenario
 from mrviz.engine.trace import Trace
 from mrviz.limits import MAX_REDUCERS
 from mrviz.views.figure.scene import build_scene
+from mrviz.views.fitting import fitted
 from mrviz.views.steps import STEPS, WELCOME
 
 _REDUCER_COUNTS = 9
@@ -41,14 +42,10 @@ def export_page(
 
     scenes = {}
     for reducers in counts:
-        # Given cut points fit only one number of reducers. The others sample theirs.
-        cuts = settings.cut_points if reducers == settings.reducers else ()
+        chosen, notice = fitted(replace(settings, reducers=reducers))
         for switch, combiner in switches.items():
-            changed = replace(settings, reducers=reducers, combiner=combiner, cut_points=cuts)
-            scene = build_scene(rerun(replace(trace.scenario, settings=changed)))
-            for chip in scene["chips"].values():
-                chip.pop("assign", None)
-            scenes[f"{reducers} {switch}"] = scene
+            changed = replace(trace.scenario, settings=replace(chosen, combiner=combiner))
+            scenes[f"{reducers} {switch}"] = build_scene(rerun(changed)) | {"notice": notice}
     data = {
         "scenes": scenes,
         "start": {

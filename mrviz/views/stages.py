@@ -8,11 +8,12 @@ from mrviz.engine.scenario import Combiner, Scenario
 from mrviz.engine.split import can_split, is_hidden
 from mrviz.engine.trace import Trace
 from mrviz.engine.what_if import busiest_loads
+from mrviz.limits import MAX_REDUCERS
 from mrviz.views import charts, markup, tables
 from mrviz.views.answers import changed_lines, output_lines
 from mrviz.views.charts import Chart
 from mrviz.views.code import Snippet, snippet
-from mrviz.views.steps import mapped_pairs
+from mrviz.views.steps import mapped_pairs, pairs_in
 from mrviz.views.table import Table, section
 from mrviz.views.words import clip, describe_failure, listed, plural, show, which_fields
 
@@ -84,6 +85,12 @@ def loads(trace: Trace) -> list[int]:
     return [len(pairs) for pairs in trace.merged]
 
 
+def _load_bars(trace: Trace, title: str) -> list[Chart]:
+    rows = [(f"Reducer {p}", load, p) for p, load in enumerate(loads(trace))]
+    note = tables.beside_combiner(trace, "after")
+    return [charts.bars(title, note, "Pairs received", rows)] if rows else []
+
+
 def _partitions(trace: Trace) -> StageView:
     reducers, sent = trace.scenario.settings.reducers, loads(trace)
     main = [tables.partitions(trace), tables.key_partitions(trace)]
@@ -98,8 +105,7 @@ def _partitions(trace: Trace) -> StageView:
     )
     if reducers == 1:
         sentence = f"The only reducer gets all {sum(sent):,} pairs. Add a reducer to share them."
-    rows = [(f"Reducer {p}", load, p) for p, load in enumerate(sent)]
-    side.append(charts.bars("Load per reducer", "", "Pairs received", rows))
+    side += _load_bars(trace, "Load per reducer")
     grown = busiest_loads(trace, sorted({*range(1, 9), 12, 16, reducers}))
     note = "This run's shuffled pairs, dealt again. One key is never shared between reducers."
     title = "The busiest reducer as reducers are added"
@@ -147,13 +153,22 @@ def _combiner(trace: Trace, rerun: Rerun) -> StageView:
     return StageView(sentence, main, [snippet(used, "combiner"), *side])
 
 
+def _shuffle(trace: Trace) -> StageView:
+    sentence = (
+        f"The reducers fetch {plural(pairs_in(trace.segments), 'pair')} from "
+        f"{plural(len(trace.splits), 'map task')}. Every reducer asks every map task, even for "
+        "an empty partition."
+    )
+    return StageView(sentence, [tables.segments(trace)], _load_bars(trace, "Load per reducer"))
+
+
 def _sorted(trace: Trace) -> StageView:
     sentence = (
         "Each map task sorts its partitions, and each reducer merges them. The "
         f"{plural(sum(loads(trace)), 'pair')} below are sorted inside each reducer, not across "
         "reducers. Only keys are sorted, never values."
     )
-    side = [snippet(trace, "sort"), snippet(trace, "group")]
+    side: list[Chart | Snippet] = [snippet(trace, "sort"), snippet(trace, "group")]
     if trace.looks_at:
         sentence = (
             f"The partitioner looks at {which_fields(trace, 'partition')}, the sort at "
@@ -161,6 +176,7 @@ def _sorted(trace: Trace) -> StageView:
             "Hadoop sorts only keys, so a value that must arrive in order goes into the key."
         )
         side.insert(0, snippet(trace, "partitioner"))
+    side += _load_bars(trace, "Pairs that each reducer merges")
     return StageView(sentence, [tables.looks_at(trace), tables.sorted_keys(trace)], side)
 
 
@@ -193,13 +209,21 @@ def _output(trace: Trace) -> StageView:
     if empty:
         sentence += f" {plural(empty, 'file is', 'files are')} empty: Hadoop writes those too."
     writer = snippet(trace, "reducer" if trace.scenario.settings.reducers else "mapper")
-    return StageView(sentence, [tables.output(trace), tables.counters(trace)], [writer])
+    rows = [
+        (name, text.count("\n"), n if trace.reduced else None)
+        for n, (name, text) in enumerate(trace.outputs.items())
+    ]
+    note = f"The first {MAX_REDUCERS} of {len(rows):,} files." if len(rows) > MAX_REDUCERS else ""
+    chart = [charts.bars("Lines in each part file", note, "Lines", rows[:MAX_REDUCERS])]
+    main = [tables.output(trace), tables.counters(trace)]
+    return StageView(sentence, main, [writer, *chart] if rows else [writer])
 
 
 _VIEWS = {
     "splits": _splits,
     "map": _map,
     "partitions": _partitions,
+    "shuffle": _shuffle,
     "sorted": _sorted,
     "groups": _groups,
     "output": _output,
@@ -209,6 +233,7 @@ STAGES = {
     "map": "Map",
     "partitions": "Partitions",
     "combiner": "Combiner",
+    "shuffle": "Shuffle",
     "sorted": "Sorted keys",
     "groups": "Reducer groups",
     "output": "Output",

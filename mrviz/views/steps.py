@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from mrviz.engine.combine import MIN_SPILLS_TO_COMBINE_AGAIN
 from mrviz.engine.trace import Run, Trace
 from mrviz.views.answers import output_lines
-from mrviz.views.words import clip, describe_failure, listed, plural, which_fields
+from mrviz.views.words import clip, describe_failure, listed, plural, rounded, which_fields
 
-WELCOME = "This is a whole MapReduce job, already run. Press Play to watch it."
+WELCOME = "This is a whole MapReduce job, already run. Press Play to watch it from the start."
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Step:
     title: str
     stage: str  # whose tables go with it
     caption: Callable[[Trace], str]
+    role: str | None = None  # the part of the job that it calls, as code.py names them
 
 
 def pairs_in(tasks: list[list[Run]]) -> int:
@@ -25,6 +26,12 @@ def pairs_in(tasks: list[list[Run]]) -> int:
 
 def mapped_pairs(trace: Trace) -> int:
     return sum(len(calls.outputs) for calls in trace.mapped)
+
+
+def why_numbered(trace: Trace) -> str:
+    """The reason, if the tasks' numbers are not in the order of the input."""
+    in_order = all(split.task == n for n, split in enumerate(trace.splits))
+    return "" if in_order else "Hadoop numbers the tasks from the largest split down."
 
 
 def _split(trace: Trace) -> str:
@@ -40,9 +47,7 @@ def _split(trace: Trace) -> str:
         )
     if idle and lines:
         return f"{caption} {plural(idle, 'task has', 'tasks have')} no line to read."
-    if any(split.task != n for n, split in enumerate(trace.splits)):
-        return f"{caption} Hadoop numbers the tasks from the largest split down."
-    return caption
+    return f"{caption} {why_numbered(trace)}".strip()
 
 
 def _map(trace: Trace) -> str:
@@ -158,7 +163,7 @@ def _output(trace: Trace) -> str:
         who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
     if not lines:
         return f"{who} The job wrote nothing, so they are empty."
-    shown = [clip(line.replace("\t", ": "), 34) for line in lines[:5]]
+    shown = [clip(rounded(line.replace("\t", ": ")), 34) for line in lines[:5]]
     if len(lines) > len(shown):
         return f"{who} The answer is {plural(len(lines), 'line')}, starting with {shown[0]}."
     return f"{who} The answer is {listed(shown, 5)}."
@@ -172,16 +177,16 @@ STEPS = {
     step.name: step
     for step in (
         Step("split", "Split", "splits", _split),
-        Step("map", "Map", "map", _map),
-        Step("partition", "Partition", "partitions", _partition),
-        Step("sort", "Sort", "sorted", _sort),
-        Step("combine", "Combine", "combiner", _combine),
-        Step("merge-spills", "Merge spills", "sorted", _merge_spills),
-        Step("combine-again", "Combine again", "combiner", _combine_again),
-        Step("shuffle", "Shuffle", "partitions", _shuffle),
-        Step("merge", "Merge", "sorted", _merge),
-        Step("group", "Group", "groups", _group),
-        Step("reduce", "Reduce", "groups", _reduce),
+        Step("map", "Map", "map", _map, "mapper"),
+        Step("partition", "Partition", "partitions", _partition, "partitioner"),
+        Step("sort", "Sort", "sorted", _sort, "sort"),
+        Step("combine", "Combine", "combiner", _combine, "combiner"),
+        Step("merge-spills", "Merge spills", "sorted", _merge_spills, "sort"),
+        Step("combine-again", "Combine again", "combiner", _combine_again, "combiner"),
+        Step("shuffle", "Shuffle", "shuffle", _shuffle),
+        Step("merge", "Merge", "sorted", _merge, "sort"),
+        Step("group", "Group", "groups", _group, "group"),
+        Step("reduce", "Reduce", "groups", _reduce, "reducer"),
         Step("output", "Output", "output", _output),
     )
 }

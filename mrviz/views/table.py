@@ -1,7 +1,7 @@
 """A table whose rows are made only when they are shown, so a novel costs no more than a page."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -20,6 +20,7 @@ class Several:
 
     items: Sequence[int]
     show: Callable[[int], str]
+    key: Callable[[int], str] | None = None  # each pair's key, for a search
 
     def texts(self, most: int | None) -> list[str]:
         texts = list(map(self.show, self.items[:most]))
@@ -35,6 +36,14 @@ def section(items: Sequence[T], row: Callable[..., Row], *first: Any) -> Section
     """One row for each item: `row(*first, item)`."""
     make = partial(row, *first)
     return len(items), lambda n: make(items[n])
+
+
+def _searched(row: Row) -> Iterator[str]:
+    for cell in row:
+        if isinstance(cell, str):
+            yield cell
+        elif isinstance(cell, Several) and cell.key:
+            yield from map(cell.key, cell.items)
 
 
 class Table:
@@ -57,7 +66,7 @@ class Table:
         exact: list[int] = []
         partly: list[int] = []
         for n in range(len(self)):
-            cells = [cell for cell in self.row(n) if isinstance(cell, str) and text in cell]
+            cells = [cell for cell in _searched(self.row(n)) if text in cell]
             if cells:
                 (exact if text in cells else partly).append(n)
         return exact + partly

@@ -6,8 +6,10 @@ from functools import partial
 from typing import Any
 
 from mrviz.engine.partition import mask
+from mrviz.engine.sort import joined
 from mrviz.engine.trace import Calls, Run, Trace
 from mrviz.engine.write import combiner_runs
+from mrviz.views.steps import why_numbered
 from mrviz.views.table import Row, Several, Table, section
 from mrviz.views.words import clip, fields, show, show_pair, which_fields, why_partition
 
@@ -28,7 +30,7 @@ COUNTERS = {
 
 
 def _pairs(trace: Trace, pairs: Sequence[int]) -> Several:
-    return Several(pairs, partial(show_pair, trace))
+    return Several(pairs, partial(show_pair, trace), partial(_key, trace))
 
 
 def _values(trace: Trace, pairs: Sequence[int]) -> Several:
@@ -39,10 +41,15 @@ def _key(trace: Trace, pair: int) -> str:
     return show(trace, trace.pairs.keys[pair])
 
 
+def beside_combiner(trace: Trace, when: str) -> str:
+    """A combiner changes the count of pairs, so a table says which side of it it shows."""
+    return f"These are the pairs {when} the combiner." if trace.combiner else ""
+
+
 def splits(trace: Trace) -> Table:
     rows = [(s.task, s.file, s.start, s.length, len(s.lines)) for s in trace.splits]
     columns = ["map task", "file", "starts at byte", "bytes", "lines read"]
-    return Table("splits", "The splits", "", columns, [section(rows, tuple)])
+    return Table("splits", "The splits", why_numbered(trace), columns, [section(rows, tuple)])
 
 
 def records(trace: Trace) -> Table:
@@ -75,7 +82,7 @@ def partitions(trace: Trace) -> Table:
     several = any(run.spill for runs in trace.spills for run in runs)
     columns = ["map task", *["spill"] * several, "partition", "pairs"]
     sections = (section(runs, row, n) for n, runs in enumerate(trace.spills))
-    note = "Before the sort. Empty partitions are left out."
+    note = f"Not sorted yet. Empty partitions are left out. {beside_combiner(trace, 'before')}"
     return Table("partitions", "Each map task's partitions", note, columns, sections)
 
 
@@ -96,6 +103,7 @@ def key_partitions(trace: Trace) -> Table:
 
     working = ["hash", "masked", "remainder of"] if arithmetic else ["reason"]
     note = "The mask clears the sign bit, so that the remainder is never negative." * arithmetic
+    note += f" {beside_combiner(trace, 'before')}"
     columns = ["key", *working, "partition", "pairs"]
     return Table("keys", "Where each key goes", note, columns, [section(counts.most_common(), row)])
 
@@ -114,6 +122,18 @@ def combiner_calls(trace: Trace) -> Table:
     return Table("combiner", "Each call of the combiner", "", columns, sections)
 
 
+def segments(trace: Trace) -> Table:
+    def row(n: int, partition: int) -> Row:
+        sent = joined(run.pairs for run in trace.segments[n] if run.partition == partition)
+        size = trace.segment_bytes[n][partition]
+        return trace.splits[n].task, partition, size, _pairs(trace, sent)
+
+    note = f"An empty fetch still takes 6 bytes. {beside_combiner(trace, 'after')}"
+    sections = (section(range(len(sizes)), row, n) for n, sizes in enumerate(trace.segment_bytes))
+    columns = ["map task", "reducer", "bytes", "pairs"]
+    return Table("segments", "What each reducer fetches", note, columns, sections)
+
+
 def sorted_keys(trace: Trace) -> Table:
     def row(partition: int, place: int) -> Row:
         pair = trace.merged[partition][place]
@@ -121,7 +141,8 @@ def sorted_keys(trace: Trace) -> Table:
         key, value = trace.pairs.keys[pair], trace.pairs.values[pair]
         return partition, *fields(trace, key), show(trace, value), group
 
-    names, note = ["key"], "Pairs with equal keys are in one possible order."
+    names = ["key"]
+    note = f"Pairs with equal keys are in one possible order. {beside_combiner(trace, 'after')}"
     if isinstance(trace.key_type, tuple):
         names = [f"key field {n + 1}" for n in range(len(trace.key_type))]
     sections = (section(range(len(pairs)), row, p) for p, pairs in enumerate(trace.merged))

@@ -1,5 +1,6 @@
 """How keys, values and numbers read on a screen."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +11,7 @@ from mrviz.engine.writables import as_text
 
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 _SIGNS = {"\t": "→", "\n": "↵", "\r": "␍"}
+_LONG_FRACTION = re.compile(r"(?<![\w.])-?\d+\.\d{9,}(?:[eE][-+]?\d{1,2})?(?!\w|\.\d)")
 
 
 def plural(n: int, noun: str, nouns: str | None = None) -> str:
@@ -28,6 +30,18 @@ def clip(text: str, length: int = 120) -> str:
     return _INVISIBLE.sub(lambda found: _SIGNS.get(found[0], "·"), cut)
 
 
+def rounded(text: str) -> str:
+    """Text with each long fraction cut to two decimals or three digits, and marked with ≈."""
+
+    def shorten(found: re.Match[str]) -> str:
+        number = float(found[0])
+        if not math.isfinite(number):
+            return found[0]
+        return f"≈{round(number, 2)}" if abs(number) >= 1 else f"≈{number:.3g}"
+
+    return _LONG_FRACTION.sub(shorten, text)
+
+
 def show(trace: Trace, item: Any, length: int = 120) -> str:
     """A key or a value. A hash that the job labelled shows its label and first hex digits."""
     if isinstance(item, tuple):
@@ -35,7 +49,8 @@ def show(trace: Trace, item: Any, length: int = 120) -> str:
     if type(item) is int and item in trace.labels:
         return f"{clip(trace.labels[item], length)} #{item % 2**64 >> 48:04x}"
     try:
-        return clip(as_text(item), length) or '""'
+        text = as_text(item)
+        return clip(text if isinstance(item, str) else rounded(text), length) or '""'
     except (TypeError, ValueError, RecursionError):
         return f"<{type(item).__name__}>"
 

@@ -1,12 +1,13 @@
 """A real Chromium, and the real app on a loopback port."""
 
-from contextlib import suppress
 
 import pytest
 from driving import chromium, launch, serve
-from playwright.sync_api import TimeoutError, expect
+from playwright.sync_api import expect
 
 from mrviz import catalog
+from mrviz.engine.pipeline import run
+from mrviz.views.export import export_page
 
 expect.set_options(timeout=20_000)
 
@@ -51,13 +52,12 @@ def new_page(browser):
 
 
 @pytest.fixture
-def choose():
-    """Picks from a Streamlit select box. A scroll or a rerun closes its list, so try again."""
+def exported(new_page, tmp_path):
+    def open_export(chosen, **options):
+        path = tmp_path / "page.html"
+        path.write_text(export_page(run(chosen), run, "Title", "About"), "utf-8")
+        page = new_page(path.as_uri(), **options)
+        page.wait_for_selector(".figure .box")
+        return page
 
-    def pick(box, option):
-        for last in (False, False, False, True):
-            box.click()
-            with suppress(() if last else TimeoutError):
-                return box.page.get_by_role("option", name=option, exact=True).click(timeout=5000)
-
-    return pick
+    return open_export

@@ -15,18 +15,6 @@ GEOMETRY = (Path(__file__).parent / "geometry.js").read_text().partition("\n")[2
 HOSTILE = ["<img/src=x/onerror=window.hacked=1>", "**x**", "</script><b>"]
 
 
-@pytest.fixture
-def exported(new_page, tmp_path):
-    def open_export(chosen, **options):
-        path = tmp_path / "page.html"
-        path.write_text(export_page(run(chosen), run, "Title", "About"), "utf-8")
-        page = new_page(path.as_uri(), **options)
-        page.wait_for_selector(".figure .box")
-        return page
-
-    return open_export
-
-
 def texts(page, selector):
     return page.locator(selector).all_text_contents()
 

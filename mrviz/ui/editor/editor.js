@@ -1,19 +1,18 @@
-// The job editor, as a Streamlit component. `CodeMirror` comes from vendor/codemirror.js.
+// The job editor, as a Streamlit component.
 // Every change is kept in the browser's storage, so a reload loses nothing.
+import { readDrafts, saveDraft, titleOf } from "./drafts.js";
+import * as CodeMirror from "./vendor/codemirror.js";
 
-const DRAFTS = "mrviz-drafts";
-const DRAFTS_KEPT = 40;
-const editors = new WeakMap();
+// One editor serves every page, so that the cursor and the undo history outlast a restarted server.
+let editor;
 
-export default function mount({ parentElement, data, setTriggerValue }) {
-  if (!editors.has(parentElement)) editors.set(parentElement, new Editor(parentElement));
-  const editor = editors.get(parentElement);
-  editor.receive(data, setTriggerValue);
-  return () => {
-    editor.view.destroy();
-    editor.element.remove();
-    editors.delete(parentElement);
-  };
+export default function mount({ parentElement, data }, tab) {
+  editor ??= new Editor(tab);
+  if (editor.element.parentNode !== parentElement) {
+    parentElement.append(editor.element);
+    editor.view?.setRoot(parentElement.getRootNode());
+  }
+  editor.receive(data);
 }
 
 function element(name, properties, ...children) {
@@ -22,32 +21,9 @@ function element(name, properties, ...children) {
   return made;
 }
 
-/** @returns {Map<string, string>} the text last typed, by the code that it started from */
-function readDrafts() {
-  try {
-    return new Map(JSON.parse(localStorage.getItem(DRAFTS)));
-  } catch {
-    return new Map();
-  }
-}
-
-function saveDraft(origins, text) {
-  const drafts = readDrafts();
-  for (const origin of origins) {
-    drafts.delete(origin);
-    drafts.set(origin, text);
-  }
-  try {
-    localStorage.setItem(DRAFTS, JSON.stringify([...drafts].slice(-DRAFTS_KEPT)));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 class Editor {
-  constructor(parent) {
-    const { EditorView, Compartment, keymap, ...parts } = CodeMirror;
+  constructor(tab) {
+    this.tab = tab;
     const button = (label, onclick, className = "") => element("button", { onclick, className }, label);
     const picker = element("input", { type: "file", accept: ".py,text/*", hidden: true });
     picker.onchange = async () => {
@@ -56,23 +32,36 @@ class Editor {
     };
     this.run = button("Run", () => this.submit("run"), "main");
     this.check = button("Check", () => this.submit("check"));
-    this.status = element("span", { role: "status" });
+    this.status = element("p", { role: "status", className: "status" });
+    this.drafts = element("select", { ariaLabel: "Drafts", onfocus: () => this.listDrafts() });
+    this.drafts.onchange = () => this.replace(this.drafts.value);
     const tools = [
+      this.drafts,
       button("Start over", () => this.replace(this.data.original)),
       button("Open .py", () => picker.click()),
       button("Save .py", () => this.download()),
     ];
-    const bar = element("div", { className: "bar" }, this.run, this.check, this.status, ...tools, picker);
-    this.element = element("div", { className: "editor" }, bar);
-    parent.append(this.element);
+    const bar = element("div", { className: "bar" }, this.run, this.check, element("span"), ...tools, picker);
+    this.offered = element("span");
+    const choices = [button("Open my draft", () => this.replace(this.other.text)), button("Not now", () => this.offer())];
+    this.banner = element("div", { className: "offer" }, this.offered, ...choices);
+    this.frame = element("div", { className: "frame" }, this.status);
+    this.element = element("div", { className: "editor" }, bar, this.banner, this.frame);
+  }
 
+  /** A new view has a new undo history, so Ctrl+Z cannot bring back another job. */
+  start(doc) {
+    const { EditorView, Compartment, keymap, ...parts } = CodeMirror;
+    this.view?.destroy();
     this.mark = new Compartment();
     const runKey = { key: "Mod-Enter", run: () => (this.submit("run"), true) };
     this.view = new EditorView({
-      parent: this.element,
-      root: parent.getRootNode(),
+      doc,
+      parent: this.frame,
+      root: this.element.getRootNode(),
       extensions: [
         parts.lineNumbers(),
+        EditorView.lineWrapping,
         parts.history(),
         parts.bracketMatching(),
         parts.indentOnInput(),
@@ -91,36 +80,62 @@ class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** @param {{code: string, original: string, name: string, line: number | null, run: string, check: string | null}} data */
-  receive(data, send) {
+  /** @param {{code: string, original: string, name: string, sitting: string, line: number | null, run: string, check: string}} data */
+  receive(data) {
     const before = this.data;
-    Object.assign(this, { data, send });
+    this.data = data;
     this.run.textContent = data.run;
-    Object.assign(this.check, { textContent: data.check, hidden: !data.check });
-    // Code that was just sent from here comes back. The user may have typed on since.
-    if (data.code !== before?.code && (data.code !== this.sent || data.original !== before.original)) {
-      this.loading = true;
-      this.replace(readDrafts().get(data.code) ?? data.code);
-      this.loading = false;
-    }
+    this.check.textContent = data.check;
+    if (data.sitting !== before?.sitting) this.sitDown();
+    else if (!this.draft && data.code !== before.code) this.start(data.code);
     this.showState(true);
   }
 
+  /** Go on with this sitting's draft. Without one, show the code that was asked for, and offer a draft. */
+  sitDown() {
+    const { code, original, name, sitting } = this.data;
+    const drafts = readDrafts();
+    const isExercise = (one) => one.sitting.startsWith("exercise/");
+    const older = drafts.find((draft) => draft.origin === original);
+    this.draft = drafts.find((draft) => draft.sitting === sitting) ?? (isExercise(this.data) ? older : undefined);
+    this.start(this.draft?.text ?? code);
+    const others = drafts.filter((draft) => ![code, original].includes(draft.text) && !isExercise(draft));
+    const other = others.find((draft) => draft.name === name || draft.origin === original) ?? others[0];
+    this.offer(this.draft || isExercise(this.data) ? undefined : other);
+    this.listDrafts();
+  }
+
+  offer(draft) {
+    this.other = draft;
+    this.banner.hidden = !draft;
+    if (draft) this.offered.textContent = `You also have a draft: ${titleOf(draft)}.`;
+  }
+
+  listDrafts() {
+    const texts = new Map([[this.data.code, "The code that this page has"]]);
+    for (const draft of readDrafts()) if (!texts.has(draft.text)) texts.set(draft.text, titleOf(draft));
+    const options = [...texts].map(([value, title]) => element("option", { value }, title));
+    this.drafts.replaceChildren(element("option", { hidden: true, selected: true }, "Drafts"), ...options);
+  }
+
+  /** The text that is replaced stays among the drafts. */
   replace(text) {
+    this.draft = undefined;
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
+    this.listDrafts();
   }
 
   typed() {
-    if (this.loading) return;
-    this.unsaved = !saveDraft([this.data.code, this.data.original], this.text);
+    const { name, sitting } = this.data;
+    this.draft = saveDraft(this.draft, { text: this.text, name, sitting }, this.tab.cannotStore);
+    if (this.text === this.other?.text) this.offer();
     queueMicrotask(() => this.showState(false));
   }
 
   showState(scroll) {
     const { Decoration, EditorView } = CodeMirror;
     const current = this.text === this.data.code;
-    const changed = this.unsaved ? "Changed. This browser cannot keep it." : "Changed since the last run";
-    this.status.textContent = current ? "" : changed;
+    this.status.textContent = current ? "" : "Changed since the last run";
     const { doc } = this.view.state;
     const at = current && this.data.line && this.data.line <= doc.lines ? doc.line(this.data.line).from : null;
     const marks = Decoration.set(at === null ? [] : Decoration.line({ class: "fault" }).range(at));
@@ -131,14 +146,12 @@ class Editor {
   }
 
   submit(action) {
-    this.sent = this.text;
-    saveDraft([this.text], this.text);
-    this.send("submit", { action, code: this.text });
+    this.tab.act(action, this.text);
   }
 
   download() {
     const href = URL.createObjectURL(new Blob([this.text], { type: "text/x-python" }));
-    element("a", { href, download: `${this.data.name}.py` }).click();
+    element("a", { href, download: `${this.data.name.replaceAll("-", "_")}.py` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 10_000);
   }
 }

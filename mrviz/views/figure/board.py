@@ -15,6 +15,7 @@ from mrviz.views.words import clip, fields, plural, show, why_partition
 
 Chip = dict[str, Any]
 _MOST_RESULTS = 300
+_SHORT = 8  # characters; a longer value is not repeated after its key
 _MANY = 200  # pairs; for fewer, a plain loop is faster than numpy
 
 
@@ -23,6 +24,7 @@ class Board:
         self.trace, self.folding = trace, folding
         self.chips: dict[str, Chip] = {}
         self.found: list[str] = []
+        self.legend = ""  # explains a sign that some chip uses
         # The chips that now hold each pair or, for a pair not yet placed, that it came from.
         # Pairs share these, so each keeps only a place in the list.
         self._holders: list[tuple[str, ...]] = [()]
@@ -125,6 +127,9 @@ class Board:
         chip["key"] = fields(trace, key)
         if count == 1 or self.folding.level != "keys":
             chip["value"] = show(trace, value)
+            composite = len(chip["key"]) > 1
+            if composite and chip["value"] == chip["key"][-1] and len(chip["value"]) > _SHORT:
+                chip["value"], self.legend = "=", "= means that the value is the key's last field."
         if cell[0] == "p" and partition is not None and pair < self._mapped:
             chip["why"] = why_partition(trace, key, partition)
             if trace.partitioner == "manual" and not trace.failure:

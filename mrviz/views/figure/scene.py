@@ -11,21 +11,27 @@ from typing import Any
 
 import numpy as np
 
-from mrviz.engine.map import record_of
 from mrviz.engine.sort import joined
 from mrviz.engine.trace import Call, Calls, Run, Trace
 from mrviz.views import markup
-from mrviz.views.code import snippet
+from mrviz.views.code import snippet, source_lines
 from mrviz.views.figure.board import Board
 from mrviz.views.figure.calls import group_call, map_call
 from mrviz.views.figure.folding import MOST_LANES, fold, lanes
-from mrviz.views.steps import Step, caption, mapped_pairs, nearest_step, pairs_in, steps_of
+from mrviz.views.figure.lines import shown_lines
+from mrviz.views.steps import (
+    Step,
+    caption,
+    mapped_pairs,
+    nearest_step,
+    pairs_in,
+    steps_of,
+    why_numbered,
+)
 from mrviz.views.words import clip, plural
 
 Json = dict[str, Any]
-_MOST_LINES = 40
 _MOST_BRACKETS = 6
-_CODE = {"map": "mapper", "combine": "combiner", "combine-again": "combiner", "reduce": "reducer"}
 _LOOKS = {"combine-again": "combine", "merge-spills": "sort", "merge": "sort", "reduce": "group"}
 COUNTERS = ("lines read", "pairs mapped", "pairs shuffled", "groups", "lines written")
 
@@ -33,7 +39,9 @@ COUNTERS = ("lines read", "pairs mapped", "pairs shuffled", "groups", "lines wri
 def build_scene(trace: Trace, find: str = "", stop: str | None = None) -> Json:
     """With `stop`, the scene ends at that step and gives away nothing that comes later."""
     steps = steps_of(trace)
-    return _Builder(trace, find).scene(steps[: steps.index(nearest_step(trace, stop)) + 1])
+    scene = _Builder(trace, find).scene(steps[: steps.index(nearest_step(trace, stop)) + 1])
+    missing = find and not scene["found"]
+    return scene | {"notice": f"No mapper wrote the key “{clip(find, 60)}”." if missing else ""}
 
 
 class _Builder:
@@ -64,7 +72,8 @@ class _Builder:
                     "stress": trace.looks_at.get(_LOOKS.get(step.name, step.name)) or None,
                     "counters": list(self.counters),
                     "calls": self.calls,
-                    "code": self._code(step.name),
+                    "code": self._code(step),
+                    "runs": self._runs_of_the_job(step),
                 }
             )
         if trace.failure and trace.failure.place in self.lines:
@@ -79,15 +88,28 @@ class _Builder:
             "failed": failed if trace.failure and shown == steps_of(trace) else None,
             "found": self.board.found,
             "note": self.board.folding.note,
+            "legend": [line for line in (self.board.legend, why_numbered(trace)) if line],
+            "source": markup.highlight("\n".join(source_lines(trace.scenario.job.source))),
             "combines": trace.combiner is not None,
             "reducerCount": trace.scenario.settings.reducers,
         }
 
-    def _code(self, step: str) -> Json | None:
-        if step not in _CODE or not self.calls:
+    def _code(self, step: Step) -> Json | None:
+        if not (step.role and self.calls):
             return None
-        found = snippet(self.trace, _CODE[step])
+        found = snippet(self.trace, step.role)
         return {"title": found.title, "note": found.note, "lines": markup.highlight(found.text)}
+
+    def _runs_of_the_job(self, step: Step) -> Json:
+        """The numbers of the lines that a step calls, and a sentence on them."""
+        if step.role is None:
+            return {"lines": [], "note": "Hadoop does this step. It calls none of the job's code."}
+        found = snippet(self.trace, step.role)
+        if step.role == "partitioner" and len(self.reducers) == 1:
+            return {"lines": [], "note": "With one reducer, no partitioner is called."}
+        lines = [number for number, _ in found.lines]
+        lit = f"This step calls {found.title.lower()}."
+        return {"lines": lines, "note": lit if lines else f"{found.title}. {found.note}"}
 
     def _map_lane(self, lane: range) -> Json:
         split = self.trace.splits[lane[0]]
@@ -110,34 +132,16 @@ class _Builder:
         return self.reducers[lane][0] if len(self.reducers[lane]) == 1 else None
 
     def _split(self) -> Json:
-        cells, telling = {}, self._telling_records()
+        cells = {}
         for m, lane in enumerate(self.maps):
             splits = [self.trace.splits[n] for n in lane]
-            places = ((n, k) for n, split in zip(lane, splits) for k in range(len(split.lines)))
-            if self.board.folding.level == "keys":
-                places = (place for place in places if self._has_words(*place))
-            first = [place for place in telling if place[0] in lane]
-            shown = list(dict.fromkeys(chain(first, islice(places, _MOST_LINES))))
-            if self.board.folding.level == "pairs":
-                shown.sort()
+            shown = shown_lines(self.trace, self.board.folding, lane)
             names = [self._line(*place) for place in shown]
             if rest := sum(len(split.lines) for split in splits) - len(shown):
                 why = f"{plural(rest, 'more line')}. The Splits table lists them."
                 names.append(self.board.add_line(f"s{m}+", f"{rest:,} more", why, rest))
             cells[f"s{m}"] = [{"chips": [name]} for name in names]
         return cells
-
-    def _has_words(self, n: int, record: int) -> bool:
-        return bool(self.trace.splits[n].lines[record].strip())
-
-    def _telling_records(self) -> list[tuple[int, int]]:
-        """The records to show whatever else is left out: the one at fault, and any searched for."""
-        trace, folding = self.trace, self.board.folding
-        places = [trace.failure.place] if trace.failure and trace.failure.place else []
-        if folding.found:
-            hits = np.isin(folding.token_of[: mapped_pairs(trace)], list(folding.found))
-            places += [record_of(trace, p) for p in np.flatnonzero(hits)[:_MOST_LINES].tolist()]
-        return list(dict.fromkeys(places))
 
     def _line(self, n: int, record: int) -> str:
         split = self.trace.splits[n]

@@ -1,0 +1,32 @@
+// @ts-check
+// The job's code beside the figure, with the lines that the step calls lit.
+import { html } from "./dom.js";
+
+export class Listing {
+  constructor() {
+    this.note = html("p");
+    this.lines = html("pre", { tabindex: 0, "aria-label": "The job's code" });
+    this.element = html("aside", { class: "listing" }, this.note, this.lines);
+  }
+
+  /** @param {[string, string][][]} source  each line, as pieces with their CSS classes */
+  load(source) {
+    const rows = source.map((pieces, n) => {
+      const code = pieces.map(([css, text]) => html("span", { class: css }, text));
+      return html("div", {}, html("i", {}, String(n + 1)), html("code", {}, ...code));
+    });
+    this.lines.replaceChildren(...rows);
+  }
+
+  /** @param {{lines: number[], note: string}} runs */
+  light({ lines, note }) {
+    this.note.textContent = note;
+    /** @type {HTMLElement[]} */
+    const rows = [...this.lines.children];
+    rows.forEach((row, n) => row.classList.toggle("called", lines.includes(n + 1)));
+    if (!lines.length) return;
+    const [first, last] = [rows[lines[0] - 1], rows[lines[lines.length - 1] - 1]];
+    const height = last.offsetTop + last.offsetHeight - first.offsetTop;
+    this.lines.scrollTop = first.offsetTop - Math.max(0, this.lines.clientHeight - height) / 2;
+  }
+}

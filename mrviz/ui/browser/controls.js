@@ -1,0 +1,88 @@
+// @ts-check
+// Turns what a user does to the controls of mrviz/ui/controls.py into actions.
+import { store, stored } from "./memory.js";
+
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLButtonElement} Control */
+
+export const TYPING = Infinity;
+const TYPED = "mrviz-typed";
+
+/** For each control that the user has changed, the number of its action. @type {WeakMap<Element, number>} */
+export const holds = new WeakMap();
+
+/**
+ * Calls `handle` for each event of a type that happens in an element that matches.
+ * @template {keyof DocumentEventMap} Type
+ * @param {Type} type @param {string} selector
+ * @param {(element: any, event: DocumentEventMap[Type]) => void} handle
+ */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target instanceof Element && event.target.closest(selector);
+    if (element) handle(element, event);
+  });
+}
+
+/** @returns {Record<string, string>} the text in each box that has not been sent, by the box's id */
+const typed = () => stored("sessionStorage", TYPED, {});
+
+/** @param {import("./tab.js").Tab} tab */
+export function listen(tab) {
+  /** @param {Control} box @param {string} [text] */
+  const keep = (box, text) => store("sessionStorage", TYPED, { ...typed(), [box.id]: text }, tab.cannotStore);
+
+  /** @param {Control} control @param {string} name */
+  const send = (control, name = String(control.dataset.do)) => {
+    const ticked = control instanceof HTMLInputElement && control.checked;
+    const value = control.type === "checkbox" ? (ticked ? "on" : "off") : control.value;
+    holds.set(control, tab.act(name, value) ?? 0);
+    if (control.type === "text") keep(control);
+  };
+  /** @param {Control} box */
+  const finish = (box) => holds.get(box) === TYPING && send(box);
+
+  on("click", "button[data-do]", (button) => tab.act(button.dataset.do, button.value));
+  on("click", "button[data-by]", (button) => {
+    const box = button.parentElement.querySelector("input");
+    box.stepUp(Number(button.dataset.by));
+    send(box);
+  });
+  on("input", "input[type=text], input[type=number][data-do]", (box) => {
+    holds.set(box, TYPING);
+    if (box.type === "text") keep(box, box.value);
+  });
+  on("change", "input[data-do], select[data-do]", (control) => send(control));
+  on("focusout", "input[data-do]", finish);
+  on("keydown", "input[data-do]", (box, event) => event.key === "Enter" && finish(box));
+  on("submit", "form[data-do]", (form, event) => {
+    event.preventDefault();
+    send(form.querySelector("input"), form.dataset.do);
+  });
+  ignoreStrayDoubleClicks();
+}
+
+/** The first click of two may bring a new page. The second must not press what is there now. */
+function ignoreStrayDoubleClicks() {
+  let first = "";
+  /** @param {MouseEvent} event */
+  const guard = (event) => {
+    const pressed = event.target instanceof Element ? event.target.closest("a[data-go], button[data-do]") : null;
+    const meaning = ["href", "data-do", "value"].map((name) => pressed?.getAttribute(name)).join();
+    if (event.detail < 2) first = meaning;
+    else if (pressed && (meaning !== first || pressed.matches("a"))) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  document.addEventListener("click", guard, { capture: true });
+}
+
+/** Put back what was being typed before a reload. @param {HTMLElement} panel */
+export function restoreTyping(panel) {
+  for (const box of panel.querySelectorAll("input")) {
+    const text = box.type === "text" && !holds.has(box) ? typed()[box.id] : undefined;
+    if (text === undefined) continue;
+    box.value = text;
+    holds.set(box, TYPING);
+  }
+}

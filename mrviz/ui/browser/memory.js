@@ -1,0 +1,57 @@
+// @ts-check
+// The small things that the server asks the browser to remember, and the finished lessons.
+//
+// Each tab has its own copy of the memory, which outlasts a reload. A new tab starts from what
+// any tab wrote last.
+
+const MEMORY = "mrviz-memory";
+const FINISHED = "mrviz-finished";
+
+/**
+ * @template T
+ * @param {"localStorage" | "sessionStorage"} storage @param {string} name @param {T} otherwise
+ * @returns {T}
+ */
+export function stored(storage, name, otherwise) {
+  try {
+    return JSON.parse(window[storage].getItem(name) ?? "null") ?? otherwise;
+  } catch {
+    return otherwise; // the user is told when a write fails
+  }
+}
+
+/** @param {"localStorage" | "sessionStorage"} storage @param {string} name @param {unknown} value @param {() => void} failed */
+export function store(storage, name, value, failed) {
+  try {
+    window[storage].setItem(name, JSON.stringify(value));
+  } catch {
+    failed();
+  }
+}
+
+export class Memory {
+  /** @param {() => void} failed */
+  constructor(failed) {
+    this.failed = failed;
+    /** @type {Record<string, string>} */
+    this.entries = stored("sessionStorage", MEMORY, stored("localStorage", MEMORY, {}));
+    /** @type {string[]} */
+    this.finished = stored("localStorage", FINISHED, []);
+  }
+
+  /** @param {Record<string, string>} entries @param {string[]} finished */
+  keep(entries, finished) {
+    const names = Object.keys({ ...this.entries, ...entries });
+    const changed = names.filter((name) => entries[name] !== this.entries[name]);
+    this.entries = entries;
+    if (changed.length) {
+      const changes = Object.fromEntries(changed.map((name) => [name, entries[name]]));
+      store("localStorage", MEMORY, { ...stored("localStorage", MEMORY, {}), ...changes }, this.failed);
+      store("sessionStorage", MEMORY, entries, this.failed);
+    }
+    /** @type {string[]} */
+    const before = stored("localStorage", FINISHED, []);
+    this.finished = [...new Set([...before, ...finished])];
+    if (this.finished.length > before.length) store("localStorage", FINISHED, this.finished, this.failed);
+  }
+}

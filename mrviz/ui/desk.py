@@ -1,0 +1,118 @@
+"""A run that a page shows, and the actions that every page with a figure takes on it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mrviz import options
+from mrviz.engine.scenario import Scenario, Settings
+from mrviz.limits import MAX_REDUCERS, Refusal
+from mrviz.links import SHOWS, View
+from mrviz.ui import runs
+from mrviz.ui.page import Params, whole_number
+from mrviz.ui.runs import Run
+from mrviz.ui.tab import Tab
+from mrviz.views.export import combiner_when_on
+from mrviz.views.fitting import fitted
+from mrviz.views.stages import STAGES
+from mrviz.views.steps import STEPS
+
+
+@dataclass
+class Desk:
+    tab: Tab
+    view: View
+    problems: list[str] = field(default_factory=list)
+    as_given: tuple[Settings, ...] = ()  # a lesson's settings, which may be meant to fail
+    jump: int = field(init=False)  # the action at which the server last chose the step
+    play: str | None = None  # the step to play on to after that jump
+    refused: dict[str, str] = field(default_factory=dict)  # it stays in its box, to be mended
+    pages: dict[str, int] = field(default_factory=dict)  # of each table, from 1
+
+    def __post_init__(self) -> None:
+        self.jump = self.tab.action
+
+    def scenario_of(self, view: View) -> tuple[Scenario, str]:
+        """What runs for a view, and a word on any setting that had to give way."""
+        if view.settings in self.as_given:
+            return view.scenario, ""
+        settings, note = fitted(view.settings)
+        return replace(view.scenario, settings=settings), note
+
+    def run(self) -> tuple[Run | None, str]:
+        """The run and a word on it, or else the reason why there is none."""
+        try:
+            scenario, note = self.scenario_of(self.view)
+            return runs.run_of(scenario), note
+        except Refusal as refusal:
+            return None, str(refusal)
+
+    def change(self, view: View) -> None:
+        self.view, self.problems, self.refused, self.pages = view, [], {}, {}
+
+    def edit(self, **changes: Any) -> None:
+        self.change(replace(self.view, **changes))
+
+    def go(self, view: View, play: str | None = None) -> None:
+        self.change(view)
+        self.jump, self.play = self.tab.action, play
+
+    def take_place(self, params: Params) -> None:
+        """Go to the step and the call that an address names."""
+        call = whole_number(params.get("call"))
+        self.look("place", f"{params.get('step', self.view.step)}/{call - 1 if call else ''}")
+
+    def place_params(self, first_step: str) -> Params:
+        """The step and the call, where they are not those that the page opens at."""
+        step, call = self.view.step, self.view.call
+        params = {} if step == first_step else {"step": step}
+        return params if call is None else params | {"call": str(call + 1)}
+
+    def look(self, name: str, value: str) -> None:
+        """The actions that leave the run as it is. A message about the run outlasts them."""
+        if name == "place":
+            step, _, call = value.partition("/")
+            if step in STEPS:
+                self.view = replace(self.view, step=step, call=whole_number(call), stage=None)
+        elif name == "show" and value in SHOWS:
+            self.view = replace(self.view, show=value)
+        elif name == "stage":
+            # A link with a stage and no `show` opens on the tables, so say what is shown now.
+            stage = value if value in STAGES else None
+            self.view = replace(self.view, stage=stage, show=self.view.show or "both")
+        elif name == "find":
+            self.view, self.pages = replace(self.view, find=value.strip()[:200]), {}
+        elif name.startswith("page-"):
+            self.pages[name.removeprefix("page-")] = whole_number(value) or 1
+
+    def turn(self, name: str, value: str) -> None:
+        """The actions that change a setting."""
+        settings = self.view.settings
+        if name == "reducers-by":
+            wanted = settings.reducers + (-1 if value.startswith("-") else 1)
+            self._apply({"reducers": max(0, min(wanted, MAX_REDUCERS))})
+        elif name == "combiner-switch" and (run := self.run()[0]):
+            self._apply({"combiner": combiner_when_on(run.trace) if value == "on" else "none"})
+        elif name == "send":
+            key, _, reducer = value.rpartition(":")
+            assigned = dict(settings.assign) | {key: whole_number(reducer) or 0}
+            self._apply({"assign": options.BY_NAME["assign"].show(assigned.items())})
+        elif name == "splits" and value in ("split-size", "split-lines"):
+            self._apply({value: self._a_third(by_bytes=value == "split-size")})
+        elif name in options.NAMES:
+            self._apply({name: "never" if (name, value) == ("spill-every", "0") else value})
+
+    def _apply(self, given: Mapping[str, object]) -> None:
+        try:
+            self.change(self.view.with_settings(given))
+        except Refusal as refusal:
+            self.problems = [str(refusal)]
+            self.refused = {name: str(value) for name, value in given.items()}
+
+    def _a_third(self, by_bytes: bool) -> int:
+        """A new way to split starts from about three splits, whatever the size of the input."""
+        data = b""
+        with suppress(Refusal):
+            data = max((file.data for file in self.view.scenario.files), key=len)
+        return max(1, -(-len(data if by_bytes else data.splitlines()) // 3))

@@ -1,0 +1,65 @@
+"""Puts the app's JavaScript on the page, as Streamlit components."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+_UI = Path(__file__).parent
+_FOLDERS = {"browser": _UI / "browser", "editor": _UI / "editor", "player": _UI.parent / "player"}
+_LOADER = (_UI / "browser" / "loader.js").read_text("utf-8")
+_NEVER_IMPORTED = ("loader.js", "page.js")
+
+
+@cache
+def _name(folder: str) -> str:
+    """It changes with the content of any folder, so a browser never mixes two releases."""
+    files = [path for root in _FOLDERS.values() for path in sorted(root.rglob("*.*s"))]
+    return f"{folder}-{sha256(b''.join(map(Path.read_bytes, files))).hexdigest()[:10]}"
+
+
+def _url(path: str) -> str:
+    folder, _, file = path.partition("/")
+    return f"component/{__name__}.{_name(folder)}/{file}"
+
+
+@cache
+def _sources(pages: tuple[str, ...]) -> dict[str, object]:
+    modules = [
+        f"{folder}/{path.relative_to(_FOLDERS[folder]).as_posix()}"
+        for folder in ("browser", "player")
+        for path in sorted(_FOLDERS[folder].rglob("*.js"))
+        if path.name not in _NEVER_IMPORTED
+    ]
+    return {
+        "tab": _url("browser/tab.js"),
+        "files": list(map(_url, modules)),
+        "styles": [_url(f"browser/{path.name}") for path in _FOLDERS["browser"].glob("*.css")],
+        "pages": pages,
+    }
+
+
+def serve_files() -> None:
+    """Streamlit serves the folder of a first-generation component, so each is declared as one."""
+    for folder, path in _FOLDERS.items():
+        declare_component(_name(folder), path=path)
+
+
+def mount(module: str, key: str, data: dict[str, Any], css: str = "", **heard: Any) -> Any:
+    """Calls the module's default export in the browser. With `css`, it gets a shadow root."""
+    name = Path(module).stem
+    component = st.components.v2.component(
+        f"mrviz_{name}", js=_LOADER, css=css or None, isolate_styles=bool(css)
+    )
+    return component(key=key, data=data | {"module": _url(module)}, **heard)
+
+
+def inbox(pages: tuple[str, ...]) -> tuple[dict[str, Any] | None, dict[str, Any] | None]:
+    """The tab's latest letter, and the input that came with it."""
+    # Streamlit passes on only the values that have a callback.
+    heard = {"on_letter_change": lambda: None, "on_parcel_change": lambda: None}
+    sent = mount("browser/inbox.js", "inbox", {"sources": _sources(pages)}, "", **heard)
+    return sent.get("letter"), sent.get("parcel")
