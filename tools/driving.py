@@ -20,6 +20,7 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 class Server:
     url: str
     pid: int
+    port: int
 
 
 def chromium() -> str | None:
@@ -34,9 +35,9 @@ def launch() -> Iterator[Browser]:
 
 
 @contextmanager
-def serve(script: Path | None = None, *flags: str) -> Iterator[Server]:
+def serve(script: Path | None = None, *flags: str, port: int = 0) -> Iterator[Server]:
     """Runs `streamlit run` on the script or, without one, the `mrviz` command."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
+    with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
     command = ["mrviz", f"--port={port}", "--no-browser"]
     if script:
@@ -48,7 +49,7 @@ def serve(script: Path | None = None, *flags: str) -> Iterator[Server]:
             with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                 break
             time.sleep(0.1)
-        yield Server(f"http://127.0.0.1:{port}", process.pid)
+        yield Server(f"http://127.0.0.1:{port}", process.pid, port)
     finally:
         process.terminate()
         process.wait()

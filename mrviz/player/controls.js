@@ -104,6 +104,8 @@ export class Controls {
     [...this.steps.children].forEach((child, n) => {
       child.setAttribute("aria-current", n === position.step ? "step" : "false");
     });
+    const current = this.steps.children[position.step];
+    this.steps.scrollLeft = current.offsetLeft + (current.offsetWidth - this.steps.clientWidth) / 2;
     Object.assign(this.scrub, { max: positions.length - 1, value: index });
     this.scrub.setAttribute("aria-valuetext", step.title);
     this.byCall.checked = byCall;

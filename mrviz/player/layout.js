@@ -5,6 +5,7 @@ import { ROW, flow } from "./flow.js";
 
 const ZOOMS = [2.2, 1.9, 1.7, 1.5, 1.35, 1.2, 1.1];
 const BACK_ROW = 1.25; // makes a chip's text 16 px
+const SMALLEST = 0.925; // and 12 px
 const NARROWEST = [600, 740, 880]; // where chips have no room in less, the figure scrolls sideways
 const NARROWEST_ZOOMED = 640;
 const HEADINGS = 22;
@@ -63,7 +64,8 @@ export function layOut(scene, ruler, width, height, large) {
     const layout = plan(1, least);
     if (!cramped(layout)) return layout;
   }
-  return plan(1, NARROWEST.at(-1));
+  const fitting = width / NARROWEST.at(-1);
+  return plan(fitting < 1 && fitting >= SMALLEST ? fitting : 1, NARROWEST.at(-1));
 }
 
 class Planner {

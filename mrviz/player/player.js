@@ -88,7 +88,7 @@ export class Player {
     const step = nearest(this.place.step);
     const { name, calls } = scene.steps[step];
     const call = name === this.place.step && calls[this.place.call] ? this.place.call : null;
-    this.controls.load(scene, this.welcome);
+    this.controls.load(scene, welcome);
     if (scene !== before) {
       this.listing.load(scene.source);
       this.tracing.carryOver(before, scene);

@@ -64,7 +64,9 @@ class Exercising(Page):
     def draw(self) -> None:
         exercise, desk, tab = self.exercise, self.desk, self.tab
         run, note = (
-            desk.run() if self.has_run else (None, "Press Run to watch your job work on this input.")
+            desk.run()
+            if self.has_run
+            else (None, "Press Run to watch your job work on this input.")
         )
         panel(tab, "exercises", self._list())
         with st.container(key="work"):

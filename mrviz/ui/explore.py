@@ -168,5 +168,5 @@ def _skipped_rows(bench: Bench) -> list[str]:
     skipped, used = sum(len(r.skipped) for r in reports), sum(r.used for r in reports)
     if not skipped:
         return []
-    text = f"Of the table's rows, {used:,} are used and {skipped:,} skipped."
+    text = f"Rows of the table: {used:,} used and {skipped:,} skipped."
     return [controls.say(text), controls.button("See why", "pane", "input", "mv-small")]

@@ -49,7 +49,7 @@ def serve() -> None:
             panel(session.tab, "top", _top(session))
             if session.page:
                 session.page.draw()
-        wire.mount("browser/receipt.js", "receipt", session.receipt(letter))
+        wire.receipt(session.receipt(letter))
 
 
 def _greet() -> None:

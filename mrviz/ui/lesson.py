@@ -165,12 +165,22 @@ class Learning(Page):
         yield controls.row(*choices, reveal, css="mv-choices")
 
     def _verdict(self) -> Iterator[str]:
-        right = next(choice for choice in self.part.choices if choice.right)
-        chosen = self.part.choices[self.answer - 1] if self.answer else right
+        choices = self.part.choices
+        right = next(choice for choice in choices if choice.right)
+        chosen = choices[self.answer - 1] if self.answer else right
         said = [] if chosen.right else [notice(f"You chose: {chosen.text}. {chosen.why}", "bad")]
         lead = "Right" if self.answer and chosen.right else "The answer"
-        said.append(notice(f"{lead}: {right.text}. {right.why if chosen.right else ''}", "good"))
+        why = right.why if chosen.right else ""
+        # Present keeps the choices in view, with the right one marked, so it needs only reasons.
+        said.append(notice(f"{lead}: {right.text}. {why}", "good" if why else "good mv-aside"))
+        marked = (
+            markup.tag("span", f"The answer: {one.text}", "mv-good")
+            if one.right
+            else markup.tag("span", one.text)
+            for one in choices
+        )
         yield say(self.part.ask, "mv-ask")
+        yield controls.row(*marked, css="mv-choices mv-marked")
         yield controls.row(*said, css="mv-verdicts")
 
     def _goal(self, run: Run | None) -> Iterator[str]:

@@ -63,3 +63,8 @@ def inbox(pages: tuple[str, ...]) -> tuple[dict[str, Any] | None, dict[str, Any]
     heard = {"on_letter_change": lambda: None, "on_parcel_change": lambda: None}
     sent = mount("browser/inbox.js", "inbox", {"sources": _sources(pages)}, "", **heard)
     return sent.get("letter"), sent.get("parcel")
+
+
+def receipt(data: dict[str, object]) -> None:
+    # With a shadow root it is drawn no sooner than the figure and the editor, which have one.
+    mount("browser/receipt.js", "receipt", data, ":host { display: none }")

@@ -1,9 +1,12 @@
 """A real Chromium, and the real app on a loopback port."""
 
+from contextlib import ExitStack
 
 import pytest
 from driving import chromium, launch, serve
 from playwright.sync_api import expect
+from relay import Relay
+from using import settle
 
 from mrviz import catalog
 from mrviz.engine.pipeline import run
@@ -21,29 +24,62 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def app(browser):
-    with serve(catalog.HOME / "app.py") as server:
-        yield server.url
+def server(browser):
+    with serve(catalog.HOME / "app.py") as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def app(server):
+    return server.url
+
+
+@pytest.fixture
+def slow(server):
+    """The app behind a relay with 150 ms of lag each way."""
+    relay = Relay(server.port)
+    yield relay
+    relay.close()
+
+
+class Restartable(ExitStack):
+    port = 0
+
+    def start(self):
+        started = self.enter_context(serve(catalog.HOME / "app.py", port=self.port))
+        self.url, self.port = started.url, started.port
+
+    def restart(self):
+        self.close()
+        self.start()
+
+
+@pytest.fixture
+def own_server(browser):
+    with Restartable() as made:
+        made.start()
+        yield made
 
 
 @pytest.fixture
 def new_page(browser):
-    """Opens pages. An error in one, or a request to another machine, fails the test."""
+    """Opens pages, with animation on. An error, or a request to another machine, fails the test."""
     contexts, faults = [], []
 
     def note_request(request):
         if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
             faults.append(request.url)
 
-    def open_page(url, width=1366, height=768, **options):
-        options = {"reduced_motion": "reduce", **options}
+    def open_page(url, width=1366, height=768, script="", **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("request", note_request)
+        context = contexts[-1]
+        context.set_default_timeout(20_000)
+        context.add_init_script(script)
+        context.on("weberror", lambda raised: faults.append(raised.error.stack))
+        context.on("request", note_request)
+        page = context.new_page()
         page.goto(url)
-        return page
+        return settle(page) if url.startswith("http") else page
 
     yield open_page
     for context in contexts:
@@ -56,7 +92,7 @@ def exported(new_page, tmp_path):
     def open_export(chosen, **options):
         path = tmp_path / "page.html"
         path.write_text(export_page(run(chosen), run, "Title", "About"), "utf-8")
-        page = new_page(path.as_uri(), **options)
+        page = new_page(path.as_uri(), **{"reduced_motion": "reduce", **options})
         page.wait_for_selector(".figure .box")
         return page
 

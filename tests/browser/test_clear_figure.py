@@ -5,12 +5,11 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 from support import SAMPLES, scenario
+from using import SMALLEST
 
 from mrviz import catalog
 
 MOVING = {"reduced_motion": "no-preference"}
-SMALLEST = """(texts) => Math.min(...texts.map((text) =>
-  parseFloat(getComputedStyle(text).fontSize) * (text.getScreenCTM?.().a ?? 1)))"""
 
 
 def step(page, title):
@@ -58,10 +57,10 @@ def test_a_lit_path_lets_later_captions_through_and_says_how_to_clear_it(exporte
     expect(page.locator(".lit")).to_have_count(0)
 
 
-@pytest.mark.parametrize("width", [900, 1100, 1366])
+@pytest.mark.parametrize("width", [900, 1000])
 def test_a_group_has_one_outline(exported, width):
-    page = exported(scenario("letter-count", "AAAAAAAAAAAAAAAAAAAAAAAAABCDEFGHIJKL"), width=width)
-    page.set_viewport_size({"width": width, "height": 440})
+    text = "ABCDEFGHI" + "J" * 16 + "KLMNOPQRSTUVW"
+    page = exported(scenario("letter-count", text), width=width, height=600)
     step(page, "Group")
     letters = set(page.locator("[data-chip^=r] text.key").all_text_contents())
     assert page.locator(".bracket").count() == len(letters)

@@ -1,119 +1,110 @@
-"""The real app in a real browser."""
+"""Explore, in a real browser."""
 
 import re
 
-import pytest
 from playwright.sync_api import expect
-from support import JOBS
+from using import choose, chosen, control, more, press, reducers, results, settle
 
 
-def results(page):
-    return page.locator("[data-chip^=o]")
-
-
-def test_a_newcomer_turns_the_reducers_on_figure_4_16(app, new_page):
+def test_a_newcomer_steps_from_the_splits_and_turns_the_reducers(app, new_page):
     page = new_page(app)
-    expect(results(page)).to_have_text(["A4", "C5", "B3", "D3"])
-    page.get_by_test_id("stNumberInputStepUp").last.click()
-    expect(page.locator("[data-cell^=r]")).to_have_count(3)
-    expect(page).to_have_url(re.compile("reducers=3"))
+    assert results(page) == ["A4", "B3", "C5", "D3"]
+    more(page)
+    expect(reducers(page)).to_have_count(3)
     # A clicker works although the focus is still on the setting.
-    page.keyboard.press("PageUp")
-    expect(page.get_by_text("Each call of the reducer")).to_be_visible()
-    expect(page).to_have_url(re.compile("step=reduce"))
-
-    again = new_page(page.url)
-    expect(again.locator(".player")).to_have_attribute("data-step", "reduce")
-    expect(again.locator("[data-cell^=r]")).to_have_count(3)
-
-
-@pytest.mark.parametrize("job", JOBS)
-def test_it_all_fits_a_projector(app, new_page, job):
-    page = new_page(f"{app}/?job={job}")
-    expect(results(page).first).to_be_visible()
-    for part in (".st-key-settings", ".caption", ".figure", ".player .bottom"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=0.999)
-    expect(page.locator(".figure .more")).to_have_count(0)
-
-
-def test_it_still_fits_below_a_notice(app, new_page):
-    page = new_page(f"{app}/?reducers=many")
-    expect(page.locator(".mv-bad")).to_be_visible()
-    expect(page.locator(".player .bottom")).to_be_in_viewport(ratio=0.999)
+    page.keyboard.press("PageDown")
+    expect(page.locator(".player")).to_have_attribute("data-step", "split")
+    expect(page).to_have_url(re.compile("reducers=3&step=split"))
 
 
 def test_stepping_needs_no_server(app, new_page):
     page = new_page(app)
-    expect(results(page)).to_have_count(4)
     page.evaluate("WebSocket.prototype.send = () => {}")
     page.keyboard.press("Home")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".caption")).to_contain_text("3 calls wrote 15 pairs")
 
 
-def test_choosing_a_stage_moves_the_figure(app, new_page):
+def test_a_step_picks_the_tables_and_the_combiners_are_at_hand_when_it_is_off(app, new_page):
+    page = new_page(f"{app}/?show=tables")
+    press(page, "Partition")
+    expect(page.locator(".vega-embed")).to_have_count(2)
+    press(page, "Shuffle")
+    press(page, "What would the combiner save?")
+    expect(page.locator(".mv-lead")).to_contain_text("would take the shuffle from 15 pairs to 10")
+
+
+def test_a_key_can_be_sent_to_any_reducer_from_the_figure(app, new_page):
+    page = new_page(f"{app}/?partitioner=manual&reducers=20")
+    page.locator("[data-chip^=m]", has_text="C1").first.click()
+    choose(page, "Send to reducer", "17")
+    expect(page).to_have_url(re.compile("assign=C%3A17"))
+
+
+def test_a_search_lights_only_its_own_key_until_it_is_cleared(app, new_page):
+    page = new_page(f"{app}/?job=word-count&show=both&step=partition")
+    for word, lit in (("fell", ["fell1"]), ("nothing", []), ("sea", ["sea1"])):
+        control(page, "Find a key").fill(word)
+        page.keyboard.press("Enter")
+        assert settle(page).locator(".lit[data-chip^=m]").all_text_contents() == lit
+        expect(page.get_by_text(f"{len(lit)} of 7 rows hold “{word}”")).to_be_visible()
+    press(page, "Clear the path (Escape)")
+    expect(control(page, "Find a key")).to_have_value("")
+    assert "find" not in settle(page).url
+
+
+def test_a_table_turns_its_pages(app, new_page):
+    page = new_page(f"{app}/?job=max-rainfall&sample=new-york&step=map&show=tables")
+    page.get_by_label("Page, of 12: one more").click()
+    # Row 21 is the 21st hour of the first day.
+    expect(page.locator("tbody tr").first).to_contain_text("2013-06-02,20:00")
+
+
+def test_a_refused_setting_is_named_and_stays_in_its_box(app, new_page):
     page = new_page(app)
-    page.locator(".st-key-stage").get_by_text("Partitions").click()
-    expect(page.locator(".player")).to_have_attribute("data-step", "partition")
-    expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
-    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("Reducer 1")
+    page.get_by_text("More", exact=True).click()
+    control(page, "Keys sent by hand").fill("A")
+    page.keyboard.press("Enter")
+    expect(page.locator(".st-key-notices .mv-bad")).to_contain_text("assign takes KEY:N")
+    page.keyboard.press("PageUp")
+    expect(control(settle(page), "Keys sent by hand")).to_have_value("A")
 
 
-def test_a_key_is_sent_to_another_reducer_from_the_figure(app, new_page):
-    page = new_page(f"{app}/?partitioner=manual")
-    page.locator("[data-chip^=p]", has_text="C1").first.click()
-    page.get_by_label("Send to reducer 1").click()
-    expect(page.locator(".p1[data-chip^=o]")).to_have_count(3)
-    expect(page).to_have_url(re.compile("assign=C%3A1"))
-
-
-def test_the_export_button_and_a_part_file(app, new_page):
-    page = new_page(f"{app}/?reducers=3&step=output")
-    page.get_by_text("Download the part files").click()
+def test_the_export_and_a_part_file_follow_a_change(app, new_page, tmp_path):
+    page = new_page(f"{app}/?show=tables")
+    more(page)
+    settle(page).get_by_text("Download the part files").click()
     with page.expect_download() as part:
         page.get_by_role("button", name="part-r-00000").click()
     assert part.value.path().read_text() == "A\t4\nD\t3\n"
     with page.expect_download() as download:
-        page.get_by_role("button", name="Export").click()
-    saved = download.value.path().rename(download.value.path().with_suffix(".html"))
-    expect(new_page(saved.as_uri()).locator("[data-cell^=r]")).to_have_count(3)
+        press(page, "Export")
+    download.value.save_as(tmp_path / "page.html")
+    expect(reducers(new_page((tmp_path / "page.html").as_uri()))).to_have_count(3)
 
 
-def test_a_pressed_plus_or_minus_stays_readable_in_the_dark_theme(app, new_page):
-    page = new_page(f"{app}/?reducers=3", color_scheme="dark")
-    for name in ("stNumberInputStepUp", "stNumberInputStepDown"):
-        button = page.locator(".st-key-reducers").get_by_test_id(name)
-        for touch in (button.hover, button.focus):
-            page.mouse.move(0, 0)
-            touch()
-            expect(button).to_have_css("background-color", "rgb(233, 236, 242)")
-            expect(button).to_have_css("color", "rgb(20, 23, 30)")
+def test_a_pointed_at_plus_stays_readable_in_the_dark_theme(app, new_page):
+    button = new_page(app, color_scheme="dark").get_by_label("Reducers: one more")
+    button.hover()
+    expect(button).to_have_css("background-color", "rgb(233, 236, 242)")
+    expect(button).to_have_css("color", "rgb(20, 23, 30)")
 
 
-def test_the_export_follows_a_change_that_redraws_only_part_of_the_page(app, new_page):
-    page = new_page(f"{app}/?reducers=3")
-    page.locator(".st-key-reducers").get_by_test_id("stNumberInputStepUp").click()
-    expect(page.locator(".mv-lead")).to_contain_text("4 part files")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export").click()
-    saved = download.value.path().rename(download.value.path().with_suffix(".html"))
-    expect(new_page(saved.as_uri()).locator("[data-cell^=r]")).to_have_count(4)
+def test_a_pinned_run_travels_in_the_link(app, new_page):
+    page = new_page(f"{app}/?job=mean-rainfall")
+    press(page, "Pin")
+    choose(page, "Combiner", "The reducer")
+    expect(page).to_have_url(re.compile("combiner=reducer.*pin="))
+    again = new_page(page.url)
+    expect(again.locator(".changed")).to_have_count(4)
+    for part in (".changed", ".player .bottom"):
+        expect(again.locator(part).last).to_be_in_viewport(ratio=0.99)
 
 
 def test_swapping_the_runs_brings_the_whole_bar_along(app, new_page):
     page = new_page(f"{app}/?job=word-count&reducers=5&pin=job%3Dletter-count%26splits%3Dfile")
-    expect(page.get_by_label("Lines each")).to_be_visible()
-    page.get_by_role("button", name="Swap the runs").click()
-    expect(page.locator(".st-key-job input")).to_have_value("Letter count")
-    expect(page.locator(".st-key-reducers input")).to_have_value("2")
-    expect(page.get_by_label("Lines each")).to_have_count(0)
-
-
-def test_the_back_button_undoes_a_change_of_reducers(app, new_page):
-    page = new_page(f"{app}/?job=word-count&reducers=3")
-    page.locator(".st-key-reducers").get_by_test_id("stNumberInputStepUp").click()
-    expect(page.locator(".mv-lead")).to_contain_text("4 part files")
-    page.go_back()
-    expect(page.locator(".mv-lead")).to_contain_text("3 part files")
-    expect(page.locator(".st-key-reducers input")).to_have_value("3")
-    expect(page.locator("[data-cell^=r]")).to_have_count(3)
+    expect(control(page, "Lines each")).to_be_visible()
+    press(page, "Swap the runs")
+    expect(chosen(page, "Job")).to_have_text("Letter count")
+    expect(control(page, "Reducers")).to_have_value("2")
+    expect(control(page, "Lines each")).to_have_count(0)

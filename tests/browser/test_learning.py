@@ -2,55 +2,65 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
+from using import assert_agrees_with_its_url, control, open_py, press, settle, visit
 
 from mrviz.teach import practice
 from mrviz.teach.exercise import exercises
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def test_a_lesson_hides_the_answer_plays_it_and_is_remembered(app, new_page):
     page = new_page(app)
-    page.get_by_role("link", name="Course: start here").click()
-    page.locator(".st-key-open-3-which-reducer button").click()
+    press(page, "Course: start here")
+    page.get_by_role("link", name="3. Which reducer").click()
     expect(page).to_have_url(re.compile("lesson=which-reducer"))
     expect(page.locator(".steps button")).to_have_text(["Split", "Map"])
     press(page, "Reducer 0")
-    expect(page.locator(".mv-bad")).to_contain_text("such as A's 96")
+    expect(page.locator(".mv-verdicts .mv-bad")).to_contain_text("such as A's 96")
     expect(page.locator(".player")).to_have_attribute("data-step", "partition")
     press(page, "Now you try")
-    page.get_by_label("Reducers", exact=True).fill("5")
+    control(page, "Reducers").fill("5")
     page.keyboard.press("Enter")
     expect(page.locator(".mv-good")).to_contain_text("Goal reached. 99 divided by 5 leaves 4")
-    expect(page.get_by_text("Side by side")).to_be_attached()
-    page.wait_for_function("localStorage['mrviz-finished']?.includes('which-reducer')")
+    press(page, "Before and after")
+    expect(page.get_by_text("Side by side")).to_be_in_viewport()
+    assert_agrees_with_its_url(page)
 
-    page.goto(f"{app}/course")
-    expect(page.locator(".st-key-open-3-which-reducer")).to_contain_text("Done")
-    expect(page.locator(".st-key-open-4-tasks-and-calls")).to_contain_text("Open")
-
-
-def test_a_pinned_run_travels_in_the_link(app, new_page, choose):
-    page = new_page(f"{app}/?job=mean-rainfall")
-    press(page, "Pin")
-    choose(page.locator(".st-key-combiner input"), "The reducer")
-    expect(page).to_have_url(re.compile("combiner=reducer.*pin="))
-    again = new_page(page.url)
-    expect(again.locator(".changed")).to_have_count(4)
-    expect(again.locator(".player .bottom")).to_be_in_viewport(ratio=0.999)
+    visit(page, "course")
+    expect(page.get_by_role("link", name="3. Which reducer")).to_contain_text("Done")
+    page.reload()
+    expect(page.get_by_role("link", name="3. Which reducer")).to_contain_text("Done")
+    expect(page.get_by_role("link", name="4. Tasks and calls")).to_contain_text("Open")
 
 
-def test_a_practice_question_is_marked_and_opens_in_the_figure(app, new_page):
-    number = next(n for n in range(1, 8) if not practice.question("x", n).choices)
-    page = new_page(f"{app}/practice?seed=x&question={number}")
-    page.get_by_label("Your answer").fill(practice.question("x", number).answer)
+def test_a_double_click_on_next_lesson_does_not_answer_its_question(app, new_page):
+    page = new_page(f"{app}/course?lesson=which-reducer&answer=1&trying=1&reducers=5")
+    page.get_by_role("link", name="Next lesson").click()
+    # However quickly the lesson comes, and wherever its choices are, the second click counts 2.
+    settle(page).locator("[data-do=answer]").first.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert settle(page).url.endswith("lesson=tasks-and-calls")
+
+
+@pytest.mark.parametrize("is_right", [True, False])
+def test_a_practice_question_is_marked_and_opens_in_the_figure(app, new_page, is_right):
+    page = new_page(f"{app}/practice?seed=1&question=1")
+    expect(page.locator(".steps button")).to_have_text(["Split"])
     press(page, "Mark it")
-    expect(page.locator(".mv-good")).to_contain_text("Right")
-    expect(page.locator(".chip").first).to_be_visible()
-    with page.expect_download() as download:
+    expect(page.get_by_text("Give an answer first")).to_be_visible()
+    # Each of the two lines has the words otter and wren, so the combiner writes 4 pairs.
+    page.get_by_label("Your answer").fill("4" if is_right else "8")
+    page.keyboard.press("Enter")
+    verdicts = ["Right: 4"] if is_right else ["Not right. You answered: 8", "The answer: 4"]
+    expect(page.locator(".mv-verdicts p")).to_have_text(verdicts)
+    expect(page.locator("[data-chip^=o]").first).to_be_in_viewport()
+    assert_agrees_with_its_url(page)
+    press(page, "Next question")
+    expect(page.get_by_label(f"Question 1: {'right' if is_right else 'wrong'}")).to_be_visible()
+    expect(page.locator(".mv-problem")).to_have_text(practice.question("1", 2).text)
+    with settle(page).expect_download() as download:
         press(page, "Answer key")
     assert f'href="{app}/?job=' in download.value.path().read_text("utf-8")
 
@@ -58,11 +68,8 @@ def test_a_practice_question_is_marked_and_opens_in_the_figure(app, new_page):
 def test_an_exercise_is_marked(app, new_page):
     page = new_page(f"{app}/exercises")
     press(page, "Mark it")
-    expect(page.locator(".mv-bad")).to_contain_text("Not yet, on the example")
-    solution = exercises()["word-lengths"].solution.encode()
-    upload = {"name": "job.py", "mimeType": "text/plain", "buffer": solution}
-    page.locator(".editor input[type=file]").set_input_files(upload)
-    expect(page.locator(".cm-content")).to_contain_text("sum(counts)")
+    expect(page.locator(".st-key-console .mv-bad")).to_contain_text("Not yet, on the example")
+    open_py(page, exercises()["word-lengths"].solution)
     press(page, "Mark it")
     expect(page.locator(".mv-good")).to_contain_text("Passed")
     expect(page.get_by_text("Word lengths (done)")).to_be_visible()

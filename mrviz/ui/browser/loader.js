@@ -7,15 +7,32 @@
 /** @type {Promise<{tab: import("./tab.js").Tab, sources: Sources, root: URL}> | undefined} */
 let started;
 
+/** Components are drawn in the order of the page, however long their modules take. @type {Promise<unknown>} */
+let drawn = Promise.resolve();
+
 /** @param {import("./tab.js").Component<any>} component */
-export default async function mount(component) {
+export default function mount(component) {
+  const mounted = drawn.then(() => draw(component));
+  drawn = mounted.catch(() => {}); // Streamlit gets the error through `mounted`
+  return mounted;
+}
+
+/** @param {import("./tab.js").Component<any>} component */
+async function draw(component) {
   const { data } = component;
   // The inbox is the first thing on every page, and it alone lists the sources.
   started ??= start(data.sources);
   const { tab, sources, root } = await started;
   if (data.sources && data.sources.tab !== sources.tab) return location.reload(); // a new release
-  const module = await import(new URL(data.module, root).href);
-  return module.default(component, tab);
+  return (await load(data.module, root)).default(component, tab);
+}
+
+/** A browser never asks again for a module that failed, so start anew when the server is back. @param {string} path @param {URL} root */
+function load(path, root) {
+  return import(new URL(path, root).href).catch(() => {
+    addEventListener("message", ({ data }) => data?.type === "WEBSOCKET_CONNECTED" && location.reload());
+    throw new Error("A part of the page could not be fetched. Reload the page.");
+  });
 }
 
 /** @param {Sources} sources */
@@ -30,6 +47,6 @@ async function start(sources) {
     });
   const styled = Promise.all(sources.styles.map((path) => link("stylesheet", path)));
   for (const path of sources.files) link("modulepreload", path);
-  const [{ Tab }] = await Promise.all([import(new URL(sources.tab, root).href), styled]);
+  const [{ Tab }] = await Promise.all([load(sources.tab, root), styled]);
   return { tab: new Tab(root), sources, root };
 }

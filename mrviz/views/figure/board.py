@@ -7,6 +7,7 @@ from typing import Any
 import mmh3
 import numpy as np
 
+from mrviz.engine.map import record_of
 from mrviz.engine.trace import Calls, Trace
 from mrviz.engine.writables import as_text
 from mrviz.views.figure.folding import REST, Folding, Numbers
@@ -130,8 +131,11 @@ class Board:
             composite = len(chip["key"]) > 1
             if composite and chip["value"] == chip["key"][-1] and len(chip["value"]) > _SHORT:
                 chip["value"], self.legend = "=", "= means that the value is the key's last field."
-        if cell[0] == "p" and partition is not None and pair < self._mapped:
-            chip["why"] = why_partition(trace, key, partition)
+        if cell[0] == "p" and pair < self._mapped:
+            # `partition` is None in the box that several reducers share.
+            n = record_of(trace, pair)[0]
+            dealt = trace.partitions[n][pair - trace.mapped[n].outputs.start]
+            chip["why"] = why_partition(trace, key, dealt)
             if trace.partitioner == "manual" and not trace.failure:
                 chip["assign"] = as_text(key[0] if isinstance(key, tuple) else key)
         return chip
