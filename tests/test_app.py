@@ -1,86 +1,154 @@
-"""The app's Python side. tests/browser drives the rest."""
+"""The server's side of the app. tests/browser drives the rest."""
 
+import re
 import threading
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from mrviz.ui.state import Desk
 from streamlit.testing.v1 import AppTest
 from support import JOBS
 
 from mrviz import catalog
-from mrviz.engine.scenario import InputFile
-from mrviz.ui import figure, runs, turns
+from mrviz.inputs.upload import Upload
+from mrviz.teach.course import built_in_lessons
+from mrviz.ui import runs, turns
+from mrviz.ui.letter import read_letter
+from mrviz.ui.session import Session
 from mrviz.views.stages import STAGES
 
 
-def opened(page=None, **params):
-    app = AppTest.from_file(catalog.HOME / "app.py", default_timeout=60)
-    if page:
-        app = AppTest.from_string(f"from mrviz.ui import {page}\n{page}.page()", default_timeout=60)
-    app.query_params.update({name.replace("_", "-"): text for name, text in params.items()})
-    return app.run()
+def letter(*actions, done=0, first=1, **more):
+    """Each action is a name and a value. They are numbered from `first`."""
+    numbered = [{"n": n, "name": a, "value": b} for n, (a, b) in enumerate(actions, first)]
+    sent = {"serial": 1, "actions": numbered, "done": done, "address": None, "large": False}
+    return sent | {"memory": {}, "finished": [], "kept": []} | more
 
 
-def page_text(app):
-    assert not app.exception
-    return "".join(element.proto.body for element in app.get("html"))
+def answer(session, sent):
+    session.read(read_letter(sent))
+    return session.receipt(read_letter(sent))
+
+
+def receipt(*actions, **more):
+    sent = letter(*actions, **more)
+    return answer(Session(read_letter(sent)), sent)
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Opens an address, takes actions, and gives the data of all that is on the page."""
+
+    def draw(address, *actions):
+        sent = letter(("open", f"link {address}"), *actions)
+        monkeypatch.setattr("mrviz.ui.wire.inbox", lambda pages: (sent, None))
+        app = AppTest.from_file(catalog.HOME / "app.py", default_timeout=60).run()
+        assert not app.exception
+        return "".join(part.proto.json for part in app.get("bidi_component")).replace('\\"', "'")
+
+    return draw
+
+
+def test_a_letter_that_comes_twice_or_late_changes_nothing():
+    actions = ("open", "link "), ("reducers-by", "1"), ("reducers-by", "1")
+    session = Session(read_letter(letter()))
+    for sent in (letter(*actions), letter(*actions), letter(*actions[:2])):
+        assert answer(session, sent)["address"] == "?job=letter-count&reducers=4"
+
+
+@pytest.mark.parametrize(
+    ("address", "actions"),
+    [
+        ("", [("job", "word-count"), ("place", "map/2"), ("pin", "on"), ("reducers-by", "1")]),
+        ("edit", [("run", "def mapper(o, l, c): pass"), ("show", "tables"), ("find", "A")]),
+        (
+            "course?lesson=two-traps",
+            [("answer", "1"), ("try", ""), ("solve", ""), ("place", "map")],
+        ),
+        ("practice?seed=1", [("answer", "4"), ("place", "sort"), ("seed", "x")]),
+        ("exercises", [("run", "def mapper(o, l, c): pass"), ("place", "map/0")]),
+    ],
+)
+def test_a_new_session_goes_on_from_any_receipt_to_the_same_end(address, actions):
+    actions = [("open", f"click {address}"), *actions]
+    end = receipt(*actions)
+    for n in range(1, len(actions) + 1):
+        last = receipt(*actions[:n])
+        kept = {name: last[name] for name in ("done", "address", "memory")}
+        assert receipt(*actions[n:], first=n + 1, **kept)["address"] == end["address"]
+
+
+def test_an_action_waits_for_its_input_and_so_do_those_after_it():
+    sent = letter(("open", "link ?job=word-count"), ("input", "x1"), ("reducers", "5"))
+    session = Session(read_letter(sent))
+    waiting = answer(session, sent)
+    assert (waiting["wants"], waiting["done"]) == ("x1", 1)
+    session.tab.receive("x1", (Upload("a.txt", b"w" * 40_000, "x1"),))
+    assert answer(session, sent)["address"] == "?job=word-count&reducers=5&input=x1"
+
+
+def test_only_a_change_of_step_keeps_the_history_entry():
+    opening = ("open", "link ")
+    entries = [
+        receipt(opening, *more)["entry"] for more in ([], [("place", "map/1")], [("reducers", "3")])
+    ]
+    assert entries == ["?job=letter-count", "?job=letter-count", "?job=letter-count&reducers=3"]
+
+
+def test_a_lesson_lets_only_its_goals_controls_change_its_run():
+    opening = ("open", "link course?lesson=which-reducer")
+    turns = ("reducers", "4"), ("combiner", "job"), ("send", "A:1")
+    assert receipt(opening, *turns)["address"] == "course?lesson=which-reducer"
+    trying = receipt(opening, ("answer", "1"), ("try", ""), *turns)["address"]
+    assert trying == "course?lesson=which-reducer&answer=1&trying=1&reducers=4&step=partition"
+
+
+@pytest.mark.parametrize("page", ["", "edit", "course", "practice", "exercises"])
+@pytest.mark.parametrize("junk", [[1], "%zz=&&job=nope&pin=%", 7])
+def test_damaged_storage_does_not_stop_a_page(page, junk):
+    names = "last-view", "own-job", "practice", "answers", "exercise", "approved", "lesson/skew"
+    for memory in (junk, dict.fromkeys(names, junk)):
+        opened = receipt(("open", f"click {page}"), ("job", "own"), memory=memory, finished=junk)
+        assert opened["done"] == 2 and opened["address"].startswith(page)
 
 
 @pytest.mark.parametrize("job", JOBS)
-@pytest.mark.parametrize(
-    "params",
-    [{"reducers": "0"}, {"reducers": "64"}, {"combiner": "reducer", "spill_every": "1"}],
-    ids=str,
-)
-def test_every_stage_renders_at_the_extremes(job, params):
-    app = opened(job=job, **params)
-    for stage in STAGES:
-        app.segmented_control(key="stage").set_value(stage).run()
-        assert 'class="mv-lead"' in page_text(app)
+@pytest.mark.parametrize("params", ["reducers=0", "reducers=64", "combiner=reducer&spill_every=1"])
+def test_every_stage_is_drawn_at_the_extremes(drawn, job, params):
+    for n, stage in enumerate(STAGES):
+        show = ("tables", "both")[n % 2]
+        assert f"data-stage='{stage}'" in drawn(f"?job={job}&{params}&stage={stage}&show={show}")
 
 
 @pytest.mark.parametrize(
-    "params",
+    "param",
     [
-        {"job": "<b>nope"},
-        {"sample": "nope"},
-        {"reducers": "-1"},
-        {"reducers": "9" * 5000},
-        {"split_size": "0"},
-        {"partitioner": "**x**"},
-        {"assign": "A"},
-        {"step": "nope"},
-        {"call": "²"},
+        "job=<b>nope",
+        "sample=nope",
+        "reducers=-1",
+        "reducers=" + "9" * 5000,
+        "split_size=0",
+        "partitioner=**x**",
+        "assign=A",
+        "step=nope",
+        "call=²",
+        "show=all",
     ],
-    ids=lambda params: next(iter(params)),
+    ids=lambda param: param[:20],
 )
-def test_nonsense_in_a_link_is_named_and_the_rest_is_kept(params):
-    app = opened(combiner="job", **params)
-    assert "Part of this link was ignored" in page_text(app) and "<b>" not in page_text(app)
-    assert app.selectbox(key="combiner").value == "job"
+def test_nonsense_in_a_link_is_named_and_the_rest_is_kept(drawn, param):
+    page = drawn(f"?combiner=reducer&{param}")
+    assert "Part of this link was ignored" in page and "<b>nope" not in page
+    assert re.search("value='reducer' selected", page)
 
 
-def test_a_change_goes_into_the_url():
-    app = opened()
-    app.number_input(key="reducers").set_value(5).run()
-    app.selectbox(key="splits").set_value("file").run()
-    assert dict(app.query_params) == {"job": "letter-count", "reducers": "5", "splits": "file"}
-    assert "5 part files" in page_text(app)
-
-
-def test_settings_that_cannot_run_get_a_message_and_keep_their_widgets():
-    app = opened(cut_points="B,C")
-    assert "one cut point fewer" in page_text(app)
-    app.number_input(key="reducers").set_value(3).run()
-    assert "3 part files" in page_text(app)
-
-
-def test_a_widgets_default_is_its_value():
-    app = opened(job="max-rainfall", reducers="5", combiner="none")
-    assert app.number_input(key="reducers").proto.default == 5
-    assert app.selectbox(key="combiner").proto.default == 2
+def test_a_lesson_sends_nothing_of_its_answer_before_it_is_given(drawn):
+    lesson = next(one for one in built_in_lessons() if one.name == "mean-of-means")
+    before, after = (
+        drawn("course?lesson=mean-of-means", *more) for more in ([], [("answer", "1")])
+    )
+    for giveaway in (lesson.parts[0].explain[:30], "Each reducer writes one"):
+        assert giveaway not in before and giveaway in after
 
 
 def test_reruns_take_turns_but_a_slow_one_holds_nobody_up(monkeypatch):
@@ -147,24 +215,3 @@ def test_a_class_makes_the_server_busy_but_one_quick_person_does_not(monkeypatch
     assert turns.is_busy() == busy
     now += 2
     assert not turns.is_busy()
-
-
-@pytest.mark.parametrize(("busy", "ahead"), [(False, {"2", "4"}), (True, set())])
-def test_a_busy_server_does_no_work_ahead(monkeypatch, busy, ahead):
-    monkeypatch.setattr(figure, "is_busy", lambda: busy)
-    scenario = catalog.built_in("word-count").scenario()
-    run = runs.run_of(replace(scenario, settings=replace(scenario.settings, reducers=3)))
-    assert set(figure._nearby(run, "")) == ahead
-
-
-def test_only_a_new_figure_of_a_large_run_holds_back_the_tables(monkeypatch):
-    small = catalog.built_in("word-count").scenario()
-    large = replace(small, files=(InputFile("a.txt", b"rain " * 20_000),))
-    other = replace(large, settings=replace(large.settings, reducers=7))
-    desk, paused = Desk(), []
-    for run in map(runs.run_of, (small, large, large, other, small)):
-        pauses = []
-        monkeypatch.setattr(figure.time, "sleep", pauses.append)
-        figure.give_head_start(desk, run)
-        paused.append(bool(pauses))
-    assert paused == [False, True, False, True, False]

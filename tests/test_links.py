@@ -26,7 +26,7 @@ def reopened(view):
 @pytest.mark.parametrize(
     "view",
     [
-        replace(OWN, step="map", call=0, stage="sorted", find="a=b"),
+        replace(OWN, step="map", call=0, stage="sorted", find="a=b", show="both"),
         replace(OWN.with_settings({"splits": "file", "partitioner": "hash"}), pinned=OWN),
         replace(links.start(), pinned=OWN),
         replace(OWN, pinned=links.start()),
@@ -74,3 +74,8 @@ def test_the_sample_settings_that_stored_links_build_on():
         **{(job, "new-york"): Settings(2, split_lines=80) for job in RAIN_JOBS},
     }.items():
         assert links.start(job, sample).settings == expected
+
+
+def test_a_link_with_a_stage_and_no_show_opens_on_the_tables():
+    assert links.from_params({"stage": "sorted"})[0].show == "tables"
+    assert links.from_params({"stage": "sorted", "show": "code"})[0].show == "code"

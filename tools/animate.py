@@ -26,6 +26,11 @@ def _until_still(page: Page) -> list[Frame]:
     return [*frames[:-1], (frames[-1][0], READING_MS)]
 
 
+def _until_answered(page: Page) -> None:
+    while page.locator("html[data-busy]").count():
+        page.clock.run_for(1)
+
+
 def _record(page: Page, url: str) -> list[Frame]:
     page.clock.install(time=0)
     page.goto(f"{url}/?step=split")
@@ -36,8 +41,8 @@ def _record(page: Page, url: str) -> list[Frame]:
     while not page.locator(".player[data-step=output]").count():
         page.keyboard.press("PageDown")
         frames += _until_still(page)
-    page.get_by_test_id("stNumberInputStepUp").last.dispatch_event("click")
-    page.clock.run_for(FRAME_MS)
+    page.get_by_label("Reducers: one more").dispatch_event("click")
+    _until_answered(page)
     frames += _until_still(page)
     # Start on the finished figure, for readers that show only the first frame.
     return [frames[-1], *frames[:-1]]

@@ -68,7 +68,7 @@ class Learning(Page):
                 )
             except Refusal as refusal:
                 desk.problems = [f"Part of this link was ignored. {refusal}"]
-        desk.take_place(params)
+        desk.take_place({"step": self.first_step} | params)
         desk.look("show", params.get("show", ""))
 
     def params(self) -> Params:

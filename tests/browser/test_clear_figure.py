@@ -57,10 +57,10 @@ def test_a_lit_path_lets_later_captions_through_and_says_how_to_clear_it(exporte
     expect(page.locator(".lit")).to_have_count(0)
 
 
-@pytest.mark.parametrize("width", [900, 1000])
+@pytest.mark.parametrize("width", [1024, 1366])
 def test_a_group_has_one_outline(exported, width):
     text = "ABCDEFGHI" + "J" * 16 + "KLMNOPQRSTUVW"
-    page = exported(scenario("letter-count", text), width=width, height=600)
+    page = exported(scenario("letter-count", text, combiner="none"), width=width)
     step(page, "Group")
     letters = set(page.locator("[data-chip^=r] text.key").all_text_contents())
     assert page.locator(".bracket").count() == len(letters)

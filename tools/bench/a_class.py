@@ -22,8 +22,8 @@ SECONDS = 300
 PAUSE = 5
 _CHANGES: dict[str, list[int | str]] = {
     "reducers": [1, 2, 3, 4, 5, 6, 7, 8],
-    "combiner": ["The job's", "The reducer", "None"],
-    "partitioner": ["The job's", "Hadoop's hash", "Murmur3 hash", "Key ranges"],
+    "combiner": ["job", "reducer", "none"],
+    "partitioner": ["job", "hash", "murmur", "range"],
 }
 _LOOP = "def mapper(offset, line, context):\n    while True:\n        pass  # {}"
 
@@ -50,21 +50,22 @@ async def _student(server: Server, n: int, loops: bool, log: Log, until: float) 
     await asyncio.sleep(chance.random() * PAUSE)
     due = time.monotonic()  # not after the first page: a cold start would put all users in step
     async with connect(address, max_size=None, proxy=None, ping_interval=None) as socket:
-        tab = Tab(socket, "edit" if own_job else "", links.query(view))
-        log.first_pages.append(await tab.rerun())
+        tab = Tab(socket)
+        view = replace(view, show="both")
+        log.first_pages.append(await tab.open(f"{'edit' if own_job else ''}?{links.query(view)}"))
         if own_job:
             source = view.program.source.replace("tokens(line)", f"tokens(line + ' {secret}')")
-            await tab.press_run(source)
+            await tab.act("run", source)
         chosen: dict[str, int | str] = {}
         while (due := max(due + PAUSE, time.monotonic())) < until:
             await asyncio.sleep(due - time.monotonic())
             if loops:
-                await tab.press_run(_LOOP.format(f"{secret} {due}"))
+                await tab.act("run", _LOOP.format(f"{secret} {due}"))
                 log.loops_stopped += b"which is the limit" in tab.shown
             else:
                 key = chance.choice(["reducers", *_CHANGES])
                 chosen[key] = chance.choice([v for v in _CHANGES[key] if v != chosen.get(key)])
-                log.seconds.append(await tab.set(key, chosen[key]))
+                log.seconds.append(await tab.act(key, chosen[key]))
                 if b"part-r-00000" not in tab.shown and b'"failed\\":[' not in tab.shown:
                     log.errors.append(f"user {n} got no figure")
             seen = set(re.findall(rb"secret\d{3}", tab.shown))

@@ -17,7 +17,8 @@ from mrviz.views.export import export_page
 
 _HERE = Path(__file__).parent
 _LATENCY = (_HERE / "latency.js").read_text().partition("\n")[2]
-_UP, _DOWN = "stNumberInputStepUp", "stNumberInputStepDown"
+_MORE = {"click": "[aria-label='Reducers: one more']"}
+_UP, _DOWN = ({"click": f"[data-testid=stNumberInputStep{way}]"} for way in ("Up", "Down"))
 _FRAMES = """async () => {
   const player = document.querySelector(".player");
   const before = new Set(document.querySelectorAll(".chip"));
@@ -48,8 +49,7 @@ def _time(page: Page, actions: list[dict[str, str]], pause: int) -> float:
 
 
 def measure() -> Iterator[str]:
-    # No earlier user has asked for these counts. The app itself runs one click ahead.
-    upwards = [{"click": _UP}] * 9
+    upwards = [_MORE] * 9  # no earlier user has asked for these counts
     flags = ("--runner.postScriptGC=false", "--browser.gatherUsageStats=false")
     with (
         launch() as browser,
@@ -57,7 +57,7 @@ def measure() -> Iterator[str]:
         serve(catalog.HOME / "app.py") as app,
     ):
         idle = _open(browser, empty.url, "[data-testid=stText]")
-        floor = _time(idle, upwards + [{"click": _DOWN}] * 9, 333)
+        floor = _time(idle, [_UP] * 9 + [_DOWN] * 9, 333)
         yield f"An empty app's rerun: {floor:.0f} ms"
 
         def report(what: str, page: Page, actions: list[dict[str, str]], pause: int) -> str:
@@ -68,11 +68,10 @@ def measure() -> Iterator[str]:
         yield report("A step", _open(browser, app.url, ".chip"), keys, 2400)
         page = _open(browser, f"{app.url}/?reducers=1", ".chip")
         yield report("A change of reducers", page, upwards, 1500)
+        page = _open(browser, f"{app.url}/?job=word-count&reducers=1&show=both", ".chip")
+        yield report("A change of reducers, with the chart beside it", page, upwards, 1500)
         page = _with_novel(browser, app.url)
         yield report("A change of reducers on a novel", page, upwards, 1500)
-        page = _with_novel(browser, app.url)
-        jumps = [{"typed": str(reducers)} for reducers in range(13, 31, 2)]
-        yield report("The same, with a number typed in", page, jumps, 1500)
         yield _frame_rate(browser)
 
 
@@ -80,9 +79,8 @@ def _with_novel(browser: Browser, url: str) -> Page:
     """The book that MRVIZ_NOVEL names, or else made-up text as long as Alice in Wonderland."""
     path = os.environ.get("MRVIZ_NOVEL")
     text = Path(path).read_bytes() if path else "".join(texts.zipf(30_000)).encode()
-    page = _open(browser, f"{url}/edit?job=word-count&reducers=1", ".chip")
-    page.get_by_role("tab", name="Input").click()
-    upload = page.locator("[data-testid=stFileUploader] input")
+    page = _open(browser, f"{url}/edit?job=word-count&reducers=1&pane=input", ".chip")
+    upload = page.locator(".mv-drop input")
     upload.set_input_files({"name": "novel.txt", "mimeType": "text/plain", "buffer": text})
     page.wait_for_selector(".chip.rest")
     page.get_by_role("link", name="Explore").click()

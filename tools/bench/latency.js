@@ -1,5 +1,5 @@
 // Does something, and gives the milliseconds until a frame that shows its effect has been painted.
-async ({ key, click, typed }) => {
+async ({ key, click }) => {
   const deep = (root, selector) =>
     root.querySelector(selector) ??
     [...root.querySelectorAll("[data-testid^=stBidi], [data-testid^=stBidi] *")]
@@ -11,18 +11,10 @@ async ({ key, click, typed }) => {
       ? `${player.dataset.step} ${player.querySelector("output").textContent}`
       : document.querySelector("[data-testid=stText]").textContent;
   const frame = () => new Promise(requestAnimationFrame);
-  const box = document.querySelector(".st-key-reducers input");
-  if (typed) {
-    box.focus();
-    box.select();
-    document.execCommand("insertText", false, typed);
-    await frame();
-  }
   const before = state();
   const began = performance.now();
   if (key) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-  else if (typed) box.blur();
-  else document.querySelector(`.st-key-reducers [data-testid=${click}]`).click();
+  else document.querySelector(click).click();
   do await frame();
   while (state() === before);
   await new Promise((painted) => setTimeout(painted));

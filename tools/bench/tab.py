@@ -1,4 +1,4 @@
-"""A browser tab without the browser: it speaks Streamlit's own protocol over a WebSocket."""
+"""A browser tab without the browser: it sends mrviz's letters over Streamlit's WebSocket."""
 
 import json
 import time
@@ -6,64 +6,52 @@ from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection
 
 
 class Tab:
-    def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
-        self._socket, self._page, self._query = socket, page, query
-        self._hash = ""
-        self._widgets: dict[str, str] = {}
-        self._fragments: dict[str, str] = {}  # the part of the page that each widget reruns
-        self._cached: dict[str, bytes] = {}
+    def __init__(self, socket: ClientConnection) -> None:
+        self._socket = socket
+        self._inbox = ""  # the id of the component that letters go to
+        self._receipt: dict[str, Any] = {"done": 0, "address": None, "memory": {}, "finished": []}
         self.shown = b""  # all that the last rerun put on the page
         self.errors: list[str] = []
 
-    async def set(self, key: str, value: int | str) -> float:
-        state = WidgetState(id=self._widgets[key])
-        setattr(state, "string_value" if isinstance(value, str) else "double_value", value)
-        return await self.rerun(state)
+    async def open(self, address: str) -> float:
+        return await self._rerun(None) + await self.act("open", f"link {address}")
 
-    async def press_run(self, code: str) -> float:
-        events = [{"event": "submit", "value": {"action": "run", "code": code}}]
-        name = f"$$STREAMLIT_INTERNAL_KEY_{self._widgets['editor']}__events"
-        return await self.rerun(WidgetState(id=name, json_trigger_value=json.dumps(events)))
-
-    async def rerun(self, *changed: WidgetState) -> float:
+    async def act(self, name: str, value: object) -> float:
         """The seconds until the whole page has arrived."""
+        n = self._receipt["done"] + 1
+        actions = [{"n": n, "name": name, "value": str(value)}]
+        letter = self._receipt | {"serial": n, "actions": actions, "kept": [], "large": False}
+        seconds = await self._rerun(letter)
+        if self._receipt["done"] != n:
+            self.errors.append(f"the action {name} got no receipt")
+        return seconds
+
+    async def _rerun(self, letter: dict[str, Any] | None) -> float:
         ask = BackMsg()
-        state = ask.rerun_script
-        state.query_string, state.page_name = self._query, self._page
-        state.page_script_hash = self._hash
-        state.fragment_id = self._fragments.get(changed[0].id, "") if changed else ""
-        state.cached_message_hashes.extend(self._cached)
-        state.widget_states.widgets.extend(changed)
-        began, shown, cached = time.perf_counter(), [], {}
+        ask.rerun_script.SetInParent()
+        if letter:
+            widgets = ask.rerun_script.widget_states.widgets
+            widgets.add(id=self._inbox, json_value=json.dumps({"letter": letter}))
+        began, shown = time.perf_counter(), []
         await self._socket.send(ask.SerializeToString())
         while True:
-            data = await self._socket.recv(decode=False)
-            message = ForwardMsg.FromString(data)
-            if message.ref_hash:
-                message = ForwardMsg.FromString(data := self._cached[message.ref_hash])
-            if message.metadata.cacheable:
-                cached[message.hash] = data
-            shown.append(data)
+            shown.append(await self._socket.recv(decode=False))
+            message = ForwardMsg.FromString(shown[-1])
             self._read(message)
-            finished = message.HasField("script_finished")
-            if finished and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                self.shown, self._cached = b"".join(shown), cached
+            if message.HasField("script_finished"):
+                self.shown = b"".join(shown)
                 return time.perf_counter() - began
 
     def _read(self, message: ForwardMsg) -> None:
-        if message.HasField("page_info_changed"):
-            self._query = message.page_info_changed.query_string
-        if message.HasField("navigation"):
-            self._hash = message.navigation.page_script_hash
-        if kind := message.delta.new_element.WhichOneof("type"):
-            element: Any = getattr(message.delta.new_element, kind)
-            if kind == "exception":
-                self.errors.append(element.message)
-            elif name := getattr(element, "id", ""):
-                self._widgets[name.split("-", 2)[-1]] = name
-                self._fragments[name] = message.delta.fragment_id
+        element = message.delta.new_element
+        if element.HasField("exception"):
+            self.errors.append(element.exception.message)
+        component = element.bidi_component
+        if component.component_name == "mrviz_inbox":
+            self._inbox = component.id
+        elif component.component_name == "mrviz_receipt":
+            self._receipt = json.loads(component.json)
