@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from streamlit.testing.v1 import AppTest
+from letters import answer, drawn, letter, receipt
 from support import JOBS
 
 from mrviz import catalog
@@ -16,37 +16,6 @@ from mrviz.ui import runs, turns
 from mrviz.ui.letter import read_letter
 from mrviz.ui.session import Session
 from mrviz.views.stages import STAGES
-
-
-def letter(*actions, done=0, first=1, **more):
-    """Each action is a name and a value. They are numbered from `first`."""
-    numbered = [{"n": n, "name": a, "value": b} for n, (a, b) in enumerate(actions, first)]
-    sent = {"serial": 1, "actions": numbered, "done": done, "address": None, "large": False}
-    return sent | {"memory": {}, "finished": [], "kept": []} | more
-
-
-def answer(session, sent):
-    session.read(read_letter(sent))
-    return session.receipt(read_letter(sent))
-
-
-def receipt(*actions, **more):
-    sent = letter(*actions, **more)
-    return answer(Session(read_letter(sent)), sent)
-
-
-@pytest.fixture
-def drawn(monkeypatch):
-    """Opens an address, takes actions, and gives the data of all that is on the page."""
-
-    def draw(address, *actions):
-        sent = letter(("open", f"link {address}"), *actions)
-        monkeypatch.setattr("mrviz.ui.wire.inbox", lambda pages: (sent, None))
-        app = AppTest.from_file(catalog.HOME / "app.py", default_timeout=60).run()
-        assert not app.exception
-        return "".join(part.proto.json for part in app.get("bidi_component")).replace('\\"', "'")
-
-    return draw
 
 
 def test_a_letter_that_comes_twice_or_late_changes_nothing():
@@ -87,6 +56,15 @@ def test_an_action_waits_for_its_input_and_so_do_those_after_it():
     assert answer(session, sent)["address"] == "?job=word-count&reducers=5&input=x1"
 
 
+def test_an_action_that_raises_is_not_tried_again(monkeypatch):
+    sent = letter(("open", "link "), ("pin", "on"), ("reducers", "5"))
+    session = Session(read_letter(sent))
+    monkeypatch.setattr("mrviz.links.View.as_pinned", lambda view: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        answer(session, sent)
+    assert answer(session, sent)["address"] == "?job=letter-count&reducers=5"
+
+
 def test_only_a_change_of_step_keeps_the_history_entry():
     opening = ("open", "link ")
     entries = [
@@ -114,7 +92,7 @@ def test_damaged_storage_does_not_stop_a_page(page, junk):
 
 @pytest.mark.parametrize("job", JOBS)
 @pytest.mark.parametrize("params", ["reducers=0", "reducers=64", "combiner=reducer&spill_every=1"])
-def test_every_stage_is_drawn_at_the_extremes(drawn, job, params):
+def test_every_stage_is_drawn_at_the_extremes(job, params):
     for n, stage in enumerate(STAGES):
         show = ("tables", "both")[n % 2]
         assert f"data-stage='{stage}'" in drawn(f"?job={job}&{params}&stage={stage}&show={show}")
@@ -136,13 +114,13 @@ def test_every_stage_is_drawn_at_the_extremes(drawn, job, params):
     ],
     ids=lambda param: param[:20],
 )
-def test_nonsense_in_a_link_is_named_and_the_rest_is_kept(drawn, param):
+def test_nonsense_in_a_link_is_named_and_the_rest_is_kept(param):
     page = drawn(f"?combiner=reducer&{param}")
     assert "Part of this link was ignored" in page and "<b>nope" not in page
     assert re.search("value='reducer' selected", page)
 
 
-def test_a_lesson_sends_nothing_of_its_answer_before_it_is_given(drawn):
+def test_a_lesson_sends_nothing_of_its_answer_before_it_is_given():
     lesson = next(one for one in built_in_lessons() if one.name == "mean-of-means")
     before, after = (
         drawn("course?lesson=mean-of-means", *more) for more in ([], [("answer", "1")])

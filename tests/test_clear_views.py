@@ -21,6 +21,13 @@ def test_a_search_finds_the_rows_that_list_a_pair_with_the_key():
     assert tables.map_calls(trace(lowered, "RAIN\nsun\n")).find("rain") == [0]
 
 
+def test_a_search_matches_a_whole_key_as_the_figure_does():
+    made = trace("word-count")
+    assert tables.output(made).find("a") == []  # it is in rain, ran and part-r-00000
+    assert [tables.output(made).row(n)[2] for n in tables.output(made).find("ran")] == ["ran"]
+    assert len(tables.key_partitions(trace("distinct-domains")).find("sun")) == 2
+
+
 def test_the_shuffles_tables_add_up_to_its_caption():
     made = trace("word-count")  # 19 words, and 13 once each line's repeats are added up
     assert "13 pairs cross" in caption(made, STEPS["shuffle"])
@@ -62,7 +69,7 @@ def test_a_long_fraction_is_rounded_for_display(value, shown):
 
 def test_a_mean_is_rounded_in_the_caption_and_whole_in_the_part_file():
     made = trace("mean-rainfall", "d,1,1\nd,2,1\nd,3,2\n")
-    assert caption(made, STEPS["output"]).endswith("The answer is d: ≈1.33.")
+    assert caption(made, STEPS["output"]).endswith("The job wrote “d: ≈1.33”.")
     assert tables.output(made).row(0)[-1] == "1.3333333333333333"
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from test_app import opened, page_text
+from letters import drawn
 
 from mrviz import catalog
 from mrviz.engine.pipeline import run
@@ -62,26 +62,20 @@ def test_a_teachers_folder_is_offered_and_its_faults_are_shown(tmp_path, monkeyp
     (tmp_path / "bad.toml").write_text("format = 1")
     assert [len(found) for found in read_folder(tmp_path)] == [1, 1]
     monkeypatch.setenv(OWN_LESSONS, str(tmp_path))
-    text = page_text(opened("course"))
+    text = drawn("course")
     assert "&lt;b&gt;Two" in text and "bad.toml, part: Give at least 1" in text
-
-
-def press(app, label):
-    next(button for button in app.button if button.label == label).click().run()
 
 
 @pytest.mark.parametrize("lesson", built_in_lessons(), ids=lambda lesson: lesson.name)
 def test_every_lesson_plays_and_every_goal_is_reached(lesson):
     for n, part in enumerate(lesson.parts):
-        app = opened("course", lesson=lesson.name, part=str(n + 1))
+        address = f"course?lesson={lesson.name}&part={n + 1}"
         wrong = next(k for k, choice in enumerate(part.choices) if not choice.right)
-        app.button(key=f"choice-{wrong}").click().run()
-        assert "You chose" in page_text(app) and "{" not in part.choices[wrong].why
-        press(app, "Now you try")
-        assert "Goal reached" not in page_text(app)
-        press(app, "Show me")
-        assert "Goal reached" in page_text(app)
-        assert f"{lesson.name}/{n}" in app.session_state["finished"]
+        actions = [("answer", str(wrong + 1)), ("try", ""), ("solve", "")]
+        answered, trying, solved = (drawn(address, *actions[:stop]) for stop in (1, 2, 3))
+        assert "You chose" in answered and "{" not in part.choices[wrong].why
+        assert "Goal reached" not in trying and '"finished": []' in trying
+        assert "Goal reached" in solved and f'"finished": ["{lesson.name}/{n}"]' in solved
 
 
 def test_side_by_side_names_what_differs():
@@ -152,3 +146,13 @@ def test_an_exercise_passes_its_solution_and_fails_its_starter(exercise):
 def test_marking_goes_beyond_the_example(name, change, verdict):
     exercise = exercises()[name]
     assert verdict in mark(exercise, exercise.solution.replace(*change)).verdict
+
+
+def test_a_part_can_open_with_its_code_in_view():
+    def shown(line):
+        text = FORMAT_1.replace("[[part]]", f"[[part]]\n{line}")
+        return read_lesson("a.toml", text.encode()).parts[0].view.show
+
+    assert (shown(""), shown('show = "code"')) == (None, "code")
+    with pytest.raises(Refusal, match="part 1, show: Use one of: figure, code"):
+        shown('show = "all"')

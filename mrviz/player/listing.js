@@ -24,7 +24,11 @@ export class Listing {
     /** @type {HTMLElement[]} */
     const rows = [...this.lines.children];
     rows.forEach((row, n) => row.classList.toggle("called", lines.includes(n + 1)));
-    if (!lines.length) return;
+    if (!lines.length) {
+      // Past the imports, if nothing has been lit yet.
+      this.lines.scrollTop ||= rows.find((row) => row.querySelector(".name"))?.offsetTop ?? 0;
+      return;
+    }
     const [first, last] = [rows[lines[0] - 1], rows[lines[lines.length - 1] - 1]];
     const height = last.offsetTop + last.offsetHeight - first.offsetTop;
     this.lines.scrollTop = first.offsetTop - Math.max(0, this.lines.clientHeight - height) / 2;

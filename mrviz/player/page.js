@@ -8,11 +8,14 @@ const { scenes, start, place, ...pageOptions } = await new Response(unpacked).js
 const pagePlayer = new Player(document.querySelector("main"), {
   change({ by = 0, combiner = start.combiner }) {
     const next = { reducers: start.reducers + by, combiner };
-    const scene = scenes[`${next.reducers} ${next.combiner}`];
-    if (!scene) return;
-    Object.assign(start, next);
-    pagePlayer.load(scene, pageOptions);
+    if (`${next.reducers} ${next.combiner}` in scenes) showRun(Object.assign(start, next));
   },
 });
+
+function showRun({ reducers, combiner }, more = {}) {
+  const { scene, notice } = scenes[`${reducers} ${combiner}`];
+  pagePlayer.load(scene, { ...pageOptions, settings: { ...pageOptions.settings, reducers }, notice, ...more });
+}
+
 pagePlayer.element.classList.add("alone");
-pagePlayer.load(scenes[`${start.reducers} ${start.combiner}`], { ...pageOptions, place });
+showRun(start, { place });

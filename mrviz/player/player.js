@@ -18,7 +18,7 @@ const HINT = "Point at any pair or line to see its path.";
  * @property {(change: {by?: number, combiner?: boolean, assign?: [string, number]}) => void} change
  * @property {(place: Place) => void} [moved]
  * @property {() => void} [forget]  the path of a key that was searched for was cleared
- * @property {() => void} [beyond]  a step forward from the last one, when presenting
+ * @property {(count: number) => void} [beyond]  a step past either end, when presenting
  * @property {(on: boolean) => void} [presenting]
  *
  * @typedef {{step: string, call: number | null}} Place  a position that outlives its scene
@@ -28,6 +28,7 @@ const HINT = "Point at any pair or line to see its path.";
  * @property {string} [play]  the step to play on to
  * @property {string} [welcome]  said before the last caption, until the first step is taken
  * @property {{least?: number, most?: number, combiner?: boolean} | null} [settings]  null hides them
+ * @property {boolean} [guided]  a lesson or a question leads the way, so a run never rewinds by itself
  * @property {boolean} [sends]  whether a key can be sent to another reducer
  * @property {"figure" | "code" | "steps"} [shows]  code adds the job; steps leaves the figure out
  * @property {string} [notice]  said above the figure, or in its place if there is no scene
@@ -70,14 +71,14 @@ export class Player {
   }
 
   /** @param {import("./types.js").Scene | null} scene @param {Options} options */
-  load(scene, { order, place, play, welcome, settings = {}, sends, shows = "figure", notice = "" }) {
+  load(scene, { order, place, play, welcome, settings = {}, sends, guided, shows = "figure", notice = "" }) {
     const nearest = (name) => {
       const limit = order.includes(name) ? order.indexOf(name) : Infinity;
       return scene.steps.findLastIndex((step) => order.indexOf(step.name) <= limit);
     };
     const before = this.scene;
     Object.assign(this, { scene, sends, welcome: this.stepped ? "" : welcome });
-    if (place) Object.assign(this, { place, playing: false, byCall: place.call !== null, fresh: true });
+    if (place) Object.assign(this, { place, playing: false, byCall: place.call !== null, fresh: !guided });
     this.element.dataset.shows = scene ? shows : "nothing";
     this.controls.offer(scene, settings, [notice, scene?.notice].join(" ").trim());
     if (!scene) {
@@ -129,9 +130,9 @@ export class Player {
   }
 
   stepBy(count) {
-    const past = count > 0 && (!this.scene || this.index() === this.positions().length - 1);
-    if (past && this.rewinds()) this.jumpTo(0);
-    else if (past && this.presenting) this.hooks.beyond?.();
+    const past = !this.scene || !this.positions()[this.index() + count];
+    if (past && count > 0 && this.rewinds()) this.jumpTo(0);
+    else if (past && this.presenting) this.hooks.beyond?.(count);
     else if (this.scene) this.jumpTo(this.index() + count);
   }
 
@@ -225,7 +226,8 @@ export class Player {
     this.controls.unpin.hidden = !(traced && this.tracing.pinned);
     const notes = [
       scene.note,
-      figure.frame.behind.size ? "+5 means 5 more are not drawn." : "",
+      figure.frame.behind.size ? "+ counts those with no room." : "",
+      figure.layout.width * figure.layout.zoom > this.size[0] + 1 ? "Scroll sideways for the rest." : "",
       figure.layout.cells.size < everyCell(scene) ? "Empty partitions are left out." : "",
       ...scene.legend,
     ];

@@ -30,7 +30,7 @@ class Bridge {
         this.placed = tab.act("place", call === null ? step : `${step}/${call}`) ?? this.placed;
       },
       forget: () => tab.act("find", ""),
-      beyond: () => document.querySelector("[data-clicker]")?.click(),
+      beyond: (count) => document.querySelector(count > 0 ? "[data-clicker]" : "[data-clicker-back]")?.click(),
       presenting: (on) => document.documentElement.classList.toggle("mv-presenting", on),
     });
   }

@@ -75,18 +75,18 @@ export class Tracing {
     const reasons = [...lit].map((id) => chips[id]).filter((one) => one.kind === "pair" && one.why);
     const dealt = reasons.find((one) => `${one.key}` === `${chip.key}`) ?? reasons[0];
     const own = choice.why ?? (chip.kind === "pair" ? null : chip.why);
-    const words = own ?? `${label(chip)} ${this.ends(lit)} ${dealt?.why ?? ""}`;
+    const words = own ?? `${label(chip)} ${this.ends(lit, chip)} ${dealt?.why ?? ""}`;
     return { lit, chips: choice.chips, words, assign: own || !this.pinned ? undefined : dealt?.assign };
   }
 
-  ends(lit) {
+  ends(lit, chosen) {
     const { chips } = this.figure.scene;
     const inColumn = (column) => [...lit].filter((id) => id[0] === column).map((id) => chips[id]);
     const lines = inColumn("s");
     const results = inColumn("o");
     const exact = lines.every((line) => line.kind === "line");
     const from = exact ? `${lines.length} input line${lines.length === 1 ? "" : "s"}` : "the lit lines";
-    const only = results.length === 1 && results[0].kind === "pair";
+    const only = results.length === 1 && results[0].kind === "pair" && results[0] !== chosen;
     return `comes from ${from}${only ? ` and ends as ${label(results[0])}` : ""}.`;
   }
 }

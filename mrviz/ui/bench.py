@@ -6,6 +6,7 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from mrviz import catalog, links
+from mrviz.engine.scenario import Settings
 from mrviz.inputs.upload import TABLE_OPTIONS
 from mrviz.limits import APP, Refusal
 from mrviz.links import View
@@ -17,7 +18,10 @@ from mrviz.views.figure.folding import MOST_LANES
 
 OWN = "own"
 LAST_VIEW, OWN_JOB = "last-view", "own-job"  # in the tab's memory, each as a query
-_SPLITTING = ("split_size", "split_lines")
+
+
+def _with_splits(settings: Settings, other: Settings) -> Settings:
+    return replace(settings, split_size=other.split_size, split_lines=other.split_lines)
 
 
 class Bench(Desk):
@@ -63,7 +67,8 @@ class Bench(Desk):
                 self.tab.approve(code)
             runs.forget_failures(self.view.program)
         elif name == "pin":
-            self.edit(pinned=view.as_pinned() if value == "on" else None)
+            show = None if view.show == "figure" else view.show  # which leaves room to compare
+            self.edit(pinned=view.as_pinned() if value == "on" else None, show=show)
         elif name == "swap" and view.pinned:
             self._move_to(view.pinned)
             self.edit(pinned=view.as_pinned())
@@ -93,8 +98,7 @@ class Bench(Desk):
         else:
             return
         if now.uploads:  # keep the user's input, how it is read, and the splits that suit it
-            splits = {name: getattr(now.settings, name) for name in _SPLITTING}
-            settings = replace(fresh.settings, **splits)
+            settings = _with_splits(fresh.settings, now.settings)
             fresh = replace(fresh, uploads=now.uploads, columns=now.columns, settings=settings)
         self._move_to(fresh)
         self.open_afresh()
@@ -109,6 +113,8 @@ class Bench(Desk):
             with suppress(Refusal):
                 view = replace(view, columns=columns).with_settings(reading)
             self.change(view)
+        elif self.view.uploads and not is_edit:  # the splits were chosen for another input
+            self._use(replace(view, settings=_with_splits(view.settings, view.base.settings)))
         else:
             self._use(view)
 

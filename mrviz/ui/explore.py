@@ -61,7 +61,8 @@ class Exploring(Page):
 
     @property
     def shows(self) -> str:
-        chosen = self.bench.view.show or ("both" if self.tab.large else "figure")
+        view = self.bench.view
+        chosen = view.show or ("both" if self.tab.large or view.pinned else "figure")
         return "figure" if self.path == "edit" and chosen not in _BESIDE_THE_EDITOR else chosen
 
     def switch(self) -> str:
@@ -83,11 +84,10 @@ class Exploring(Page):
                     stages.show_all(bench, run)
             if self.path == "edit":
                 workshop.show(bench, run, self.pane, self.checked)
-            elif run and (shows == "both" or (shows == "figure" and bench.view.pinned)):
+            elif run and shows == "both":
                 with st.container(key="side"):
                     side_by_side.show(bench, run)
-                    if shows == "both":
-                        stages.show_chart_first(bench, run)
+                    stages.show_chart_first(bench, run)
 
     def _bar(self) -> str:
         view = self.bench.view

@@ -19,6 +19,7 @@ def show(
     welcome: str = "",
     dials: bool = False,
     sends: bool = False,
+    guided: bool = False,
 ) -> None:
     """Without a run, `note` stands in the figure's place. It shows nothing after the step `stop`.
 
@@ -27,6 +28,8 @@ def show(
     """
     view = desk.view
     combinable = bool(run and run.trace.defined & {"combiner", "reducer"})
+    if sends and run and run.trace.partitioner == "manual" and not note:
+        note = "Click a pair in the figure to send its key to another reducer."
     data = {
         "scene": run.scene(view.find, stop) if run else "null",
         "order": list(STEPS),
@@ -37,6 +40,7 @@ def show(
         "notice": note,
         "shows": _SHOWS.get(shows, "figure"),
         "sends": sends,
+        "guided": guided,
         "settings": {"reducers": view.settings.reducers, "combiner": combinable} if dials else None,
     }
     wire.mount("player/streamlit.js", "figure", data, player.styles())

@@ -16,6 +16,7 @@ from mrviz.ui.page import Page, Params, address, panel, whole_number
 from mrviz.ui.runs import Run
 from mrviz.ui.tab import Tab
 from mrviz.views import markup
+from mrviz.views.steps import STEPS
 
 _MOST_CHANGED_LINES = 3  # more than this is read in the whole job
 _SHOWN = 0  # as an answer: it was revealed without a choice
@@ -86,7 +87,9 @@ class Learning(Page):
     def act(self, name: str, value: str) -> None:
         part, desk, view = self.part, self.desk, self.desk.view
         desk.look(name, value)
-        if self.answer is None:
+        if name == "back":
+            self._take_back()
+        elif self.answer is None:
             if name == "answer" and (n := whole_number(value)) in range(len(part.choices) + 1):
                 self.answer = n
                 desk.go(replace(view, step=self.first_step, call=None), play=part.reveal)
@@ -94,15 +97,21 @@ class Learning(Page):
             if name == "try":
                 self.trying = True
                 # The goal is about the whole run, so show at least as far as the answer.
-                desk.go(replace(view, step=part.reveal, call=None, pinned=view.as_pinned()))
+                step = max(view.step, part.reveal, key=list(STEPS).index)
+                desk.go(replace(view, step=step, call=None, pinned=view.as_pinned()))
         elif name == "solve":
-            desk.change(
-                replace(with_job_of(view, part.goal.solution), settings=part.goal.solution.settings)
-            )
+            solved = replace(part.goal.solution, pinned=view.pinned, show=view.show)
+            desk.go(replace(solved, step=self.first_step), play=part.reveal)
         elif name == "version" and value in part.versions:
             desk.change(with_job_of(view, part.versions[value]))
         elif self._may_turn(name):
             desk.turn(name, value)
+
+    def _take_back(self) -> None:
+        """Undo the last stage, for a teacher whose clicker went one too far."""
+        step = self.part.reveal if self.trying else self.first_step
+        self.answer, self.trying = self.answer if self.trying else None, False
+        self.desk.go(replace(self.part.view, step=step, show=self.desk.view.show))
 
     def _may_turn(self, name: str) -> bool:
         allowed = self.part.goal.controls
@@ -143,6 +152,7 @@ class Learning(Page):
                     None if hidden else run,
                     "The figure appears once you have answered." if hidden else note,
                     self.shows,
+                    guided=True,
                     stop=None if answered else part.stop,
                     sends=self.trying and self._may_turn("send"),
                 )
@@ -210,7 +220,16 @@ class Learning(Page):
         elif self.answer is not None:
             go_on = button("Now you try", "try", css="mv-main", data_clicker="")
             yield controls.row(say(part.explain), go_on, css="mv-explained")
-        yield controls.row(*ways, css="mv-row mv-aside")
+            summary = element("summary", "Read the start again")
+            yield element("details", summary, say(part.intro), css="mv-aside")
+        yield controls.row(*ways, self._way_back(), css="mv-row mv-aside")
+
+    def _way_back(self) -> str:
+        if self.answer is not None:
+            label = "Back to the answer" if self.trying else "Ask it again"
+            return button(label, "back", css="mv-quiet", data_clicker_back="")
+        earlier = address("course", _params(self.lesson, self.index - 1))
+        return link("The part before", earlier, data_clicker_back="") if self.index else ""
 
     def _version(self) -> str:
         versions = self.part.versions.items()

@@ -4,8 +4,9 @@ browser/own_input.js stores what these boxes get, and sends the actions `text` a
 """
 
 import base64
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
+from itertools import chain, count
 
 from mrviz.engine.split import can_split
 from mrviz.inputs.grid import is_workbook
@@ -21,17 +22,20 @@ from mrviz.views.words import plural
 _EDITABLE_BYTES = 200_000
 _MOST_EDITED = 3
 _PREVIEW_LINES = 5
-_TYPED_NAME = "my-text.txt"
 
 
-def pane(view: View) -> Iterator[str]:
+def pane(view: View, taken: Collection[str]) -> Iterator[str]:
+    """`taken` holds the names of the user's other inputs."""
     picker = element("input", type="file", multiple="", data_most=APP.input_bytes)
     about = f"Choose or drop text, .gz, CSV or .xlsx files, up to {APP.input_bytes // MB} MB"
     yield element("label", escape(about), picker, css="mv-drop")
     yield controls.row(*_reading(view), css="mv-stack")
     files = view.uploads or tuple(Upload(file.name, file.data) for file in view.base.files)
     # A sample's name would be wrong for the user's text. Among several, a job may go by the names.
-    name = _TYPED_NAME if not view.uploads and len(files) == 1 else None
+    names = chain(["my-text.txt"], (f"my-text-{n}.txt" for n in count(2)))
+    name = (
+        next(n for n in names if n not in taken) if not view.uploads and len(files) == 1 else None
+    )
     rows = (_file(file, n < _MOST_EDITED, name or file.name) for n, file in enumerate(files))
     yield element("ul", *rows, css="mv-files", data_kept=files[0].kept or None)
     if any(map(_is_editable, files[:_MOST_EDITED])):

@@ -9,7 +9,7 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 
 from mrviz.teach import practice
-from mrviz.ui import controls, figure
+from mrviz.ui import controls, figure, runs
 from mrviz.ui.controls import button, element, link, notice, say
 from mrviz.ui.desk import Desk
 from mrviz.ui.page import Page, Params, address, panel, params_in, whole_number
@@ -96,10 +96,11 @@ class Practising(Page):
         with st.container(key="guided"):
             panel(self.tab, "ask", element("div", *self._question(), *words, css="mv-stack", **cue))
             with st.container(key="picture"):
+                panel(self.tab, "bytes", "" if answer is None or self.stop else self._cuts())
                 if answer is not None:
-                    figure.show(desk, *desk.run())
+                    figure.show(desk, *desk.run(), guided=True)
                 elif self.stop:
-                    figure.show(desk, *desk.run(), stop=self.stop)
+                    figure.show(desk, *desk.run(), stop=self.stop, guided=True)
                 else:
                     figure.show(
                         desk,
@@ -107,6 +108,11 @@ class Practising(Page):
                         "The figure would give the answer away. It appears once you have answered.",
                     )
             panel(self.tab, "after", "" if answer is None else self._working())
+
+    def _cuts(self) -> str:
+        """For a question on splits, the bytes say more than the figure."""
+        cut = markup.cut_bytes(runs.trace_of(self.asked.view.scenario))
+        return markup.heading("", cut.note) + cut.html
 
     def _sheet(self) -> str:
         """A link to each question of this sheet, with how it went."""
@@ -186,5 +192,8 @@ class Practising(Page):
     def _working(self) -> str:
         following = address(self.path, self._params(self.number + 1))
         onwards = link("Next question", following, "mv-button mv-main", data_clicker="")
-        ways = controls.row(onwards, button("Answer it again", "again", css="mv-quiet mv-aside"))
+        ways = controls.row(
+            onwards,
+            button("Answer it again", "again", css="mv-quiet mv-aside", data_clicker_back=""),
+        )
         return controls.row(say(self.asked.working), ways, css="mv-explained")

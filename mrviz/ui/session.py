@@ -41,10 +41,12 @@ class Session:
                 self._resume = None
             for action in letter.actions:
                 if action.n > self.done:
+                    self.done = action.n  # first, so that one that raises is not tried for ever
                     self._take(action)
-                    self.done = action.n
         except Wanted as wanted:
             self.wants = wanted.kept
+            if self._resume is None:
+                self.done -= 1
         tab.action = self.done
 
     def _take(self, action: Action) -> None:

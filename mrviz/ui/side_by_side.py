@@ -40,12 +40,12 @@ def show(desk: Desk, run: Run, names: tuple[str, str] = _NAMES) -> None:
         return  # `summary` has said why
     sides = (
         controls.row(
-            markup.heading(side.name), markup.lines_block(side.lines, side.changed, 8), css=""
+            markup.heading(side.name), markup.lines_block(side.lines, side.changed, 5), css=""
         )
         for side in compared.sides
     )
     facts = markup.heading("Side by side") + markup.table(compared.facts)
     panel(desk.tab, "compared", facts, controls.row(*sides, css="mv-columns"))
-    for n, loads in enumerate(side.loads for side in compared.sides if side.loads):
-        panel(desk.tab, f"compared-{n}", markup.heading("", loads.title))
-        st.vega_lite_chart(loads.spec, alt=loads.title)
+    if compared.loads:
+        panel(desk.tab, "compared-loads", markup.heading(compared.loads.title))
+        st.vega_lite_chart(compared.loads.spec, alt=compared.loads.title)

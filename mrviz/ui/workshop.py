@@ -11,7 +11,8 @@ from mrviz.ui.controls import notice
 from mrviz.ui.page import panel
 from mrviz.ui.runs import Run
 from mrviz.views import markup
-from mrviz.views.words import describe_failure
+from mrviz.views.answers import output_lines
+from mrviz.views.words import describe_failure, plural
 
 _PANES = {"job": "The job", "input": "The input"}
 
@@ -22,10 +23,10 @@ def show(bench: Bench, run: Run | None, pane: str, checked: Scenario | None) -> 
     with st.container(key="writing"):
         panel(tab, "panes", controls.switch("Edit", "pane", _PANES, pane))
         if pane == "input":
-            panel(tab, "own-input", *own_input.pane(view))
+            panel(tab, "own-input", *own_input.pane(view, tab.kept.values()))
             return
         editor.show(view.job, bench.sitting, view.program.source, view.base.job.source, run)
-        said = [failure(run), printed(run)] if run else []
+        said = [failure(run) or _written(bench, run), printed(run)] if run else []
         if run and run.trace.scenario == checked:
             said = _check(bench, run)
         panel(tab, "console", revealed(view.program.source, *said))
@@ -48,6 +49,14 @@ def printed(run: Run) -> str:
         if lines
         else ""
     )
+
+
+def _written(bench: Bench, run: Run) -> str:
+    if bench.view.code is None:
+        return ""
+    lines = output_lines(run.trace)
+    title = markup.heading("", f"Your job wrote {plural(len(lines), 'line')}")
+    return title + markup.lines_block(lines, most=4)
 
 
 def _check(bench: Bench, run: Run) -> list[str]:

@@ -20,15 +20,13 @@ class Chart:
     spec: dict[str, Any]  # Vega-Lite
 
 
-def bars(
-    title: str, note: str, unit: str, rows: Iterable[tuple[str, int, int | None]], reach: int = 0
-) -> Chart:
-    """One bar for each (label, amount, partition). Charts with the same `reach` share a scale."""
+def bars(title: str, note: str, unit: str, rows: Iterable[tuple[str, int, int | None]]) -> Chart:
+    """One bar for each (label, amount, partition)."""
     data: list[dict[str, Any]] = [
         {"label": label, "amount": amount, "colour": palette.colour(partition)}
         for label, amount, partition in rows
     ]
-    longest = {"name": "reach", "value": max(reach, 1, *(row["amount"] for row in data))}
+    longest = {"name": "reach", "value": max([1, *(row["amount"] for row in data)])}
     height = len(data) * (_BAR_HEIGHT if len(data) <= 16 else 18) + 76
     return Chart(
         title, note, _with_rows(_bars(unit), data) | {"height": height, "params": [longest]}

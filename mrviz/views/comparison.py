@@ -18,7 +18,6 @@ class Side:
     name: str
     lines: list[str]
     changed: list[str]
-    loads: charts.Chart | None
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Comparison:
     sentence: str
     facts: pd.DataFrame
     sides: tuple[Side, Side]
+    loads: charts.Chart | None
 
 
 def compare(before: Trace, after: Trace, names: tuple[str, str]) -> Comparison:
@@ -37,13 +37,16 @@ def compare(before: Trace, after: Trace, names: tuple[str, str]) -> Comparison:
     ]
     facts = pd.DataFrame([*differing, *sizes], columns=["what", *names], dtype=object)
     lost, new = changed_lines(output_lines(before), output_lines(after))
-    most = max((len(pairs) for run in both for pairs in run.merged), default=1)
+    rows = [
+        (f"{name}: reducer {p}", len(pairs), p)
+        for name, run in zip(names, both)
+        for p, pairs in enumerate(run.merged)
+    ]
+    loads = charts.bars("Load per reducer", "", "Pairs received", rows) if rows else None
 
     def side(name: str, run: Trace, changed: list[str]) -> Side:
-        rows = [(f"Reducer {p}", len(pairs), p) for p, pairs in enumerate(run.merged)]
-        chart = charts.bars(f"{name}: load per reducer", "", "Pairs received", rows, most)
         lines = [describe_failure(run.failure)] if run.failure else output_lines(run)
-        return Side(name, lines, changed, chart if rows else None)
+        return Side(name, lines, changed)
 
     if not differing:
         sentence = "This run is pinned. Change anything to compare."
@@ -54,7 +57,8 @@ def compare(before: Trace, after: Trace, names: tuple[str, str]) -> Comparison:
         elif lost or new:
             answer = f"The answer differs in {plural(max(len(lost), len(new)), 'line')}."
         sentence = f"Changed from the pinned run: {listed([row[0] for row in differing])}. {answer}"
-    return Comparison(sentence, facts, (side(names[0], before, lost), side(names[1], after, new)))
+    sides = side(names[0], before, lost), side(names[1], after, new)
+    return Comparison(sentence, facts, sides, loads)
 
 
 def _differences(before: Trace, after: Trace) -> list[tuple[str, str, str]]:

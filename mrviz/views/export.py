@@ -10,7 +10,7 @@ from html import escape
 from mrviz import player
 from mrviz.engine.scenario import Combiner, Scenario
 from mrviz.engine.trace import Trace
-from mrviz.limits import MAX_REDUCERS
+from mrviz.limits import MAX_REDUCERS, Refusal
 from mrviz.views.figure.scene import build_scene
 from mrviz.views.fitting import fitted
 from mrviz.views.steps import STEPS, WELCOME
@@ -40,12 +40,16 @@ def export_page(
     if on == "job" or "reducer" in trace.defined:
         switches["true"] = on
 
-    scenes = {}
+    scenes: dict[str, dict[str, object]] = {}
     for reducers in counts:
         chosen, notice = fitted(replace(settings, reducers=reducers))
         for switch, combiner in switches.items():
             changed = replace(trace.scenario, settings=replace(chosen, combiner=combiner))
-            scenes[f"{reducers} {switch}"] = build_scene(rerun(changed)) | {"notice": notice}
+            try:
+                shown: dict[str, object] = {"scene": build_scene(rerun(changed)), "notice": notice}
+            except Refusal as refusal:
+                shown = {"scene": None, "notice": str(refusal)}
+            scenes[f"{reducers} {switch}"] = shown
     data = {
         "scenes": scenes,
         "start": {

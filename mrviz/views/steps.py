@@ -163,10 +163,10 @@ def _output(trace: Trace) -> str:
         who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
     if not lines:
         return f"{who} The job wrote nothing, so they are empty."
-    shown = [clip(rounded(line.replace("\t", ": ")), 34) for line in lines[:5]]
+    shown = ["“" + clip(rounded(line.replace("\t", ": ")), 34) + "”" for line in lines[:5]]
     if len(lines) > len(shown):
-        return f"{who} The answer is {plural(len(lines), 'line')}, starting with {shown[0]}."
-    return f"{who} The answer is {listed(shown, 5)}."
+        return f"{who} The job wrote {plural(len(lines), 'line')}, starting with {shown[0]}."
+    return f"{who} The job wrote {listed(shown, 5)}."
 
 
 def _most_spills(trace: Trace) -> int:

@@ -1,7 +1,7 @@
 """A table whose rows are made only when they are shown, so a novel costs no more than a page."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -38,14 +38,6 @@ def section(items: Sequence[T], row: Callable[..., Row], *first: Any) -> Section
     return len(items), lambda n: make(items[n])
 
 
-def _searched(row: Row) -> Iterator[str]:
-    for cell in row:
-        if isinstance(cell, str):
-            yield cell
-        elif isinstance(cell, Several) and cell.key:
-            yield from map(cell.key, cell.items)
-
-
 class Table:
     def __init__(
         self, name: str, title: str, note: str, columns: Sequence[str], sections: Iterable[Section]
@@ -61,15 +53,22 @@ class Table:
         index = bisect_right(self._starts, n) - 1
         return self._sections[index][1](n - self._starts[index])
 
-    def find(self, text: str) -> list[int]:
-        """The rows that hold the text. Those where it is a whole cell come first."""
-        exact: list[int] = []
-        partly: list[int] = []
-        for n in range(len(self)):
-            cells = [cell for cell in _searched(self.row(n)) if text in cell]
-            if cells:
-                (exact if text in cells else partly).append(n)
-        return exact + partly
+    def find(self, key: str) -> list[int]:
+        """The rows with the key, or with a composite key that starts with it.
+
+        In a table of lines alone, they are the lines that hold the text.
+        """
+        own = [n for n, name in enumerate(self.columns) if name in ("key", "key field 1")]
+
+        def has_it(row: Row) -> bool:
+            listed = (cell for cell in row if isinstance(cell, Several))
+            keys = [cell.key(pair) for cell in listed if cell.key for pair in cell.items]
+            keys += [row[n] for n in own]
+            return any(text == key or text.startswith(f"({key}, ") for text in keys)
+
+        if self.columns[-1] == "line":
+            return [n for n in range(len(self)) if key in self.row(n)[-1]]
+        return [n for n in range(len(self)) if has_it(self.row(n))]
 
     def cells(self, rows: Iterable[int] | None = None, most: int | None = None) -> list[list[Any]]:
         """The rows, with at most `most` items in each cell that is a list."""

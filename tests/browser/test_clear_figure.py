@@ -76,6 +76,17 @@ def test_a_key_sent_to_a_reducer_that_is_gone_gets_a_run_and_a_word(exported):
     expect(page.locator(".notice")).to_be_hidden()
 
 
+def test_a_count_that_cannot_run_says_why_and_has_a_way_back(exported):
+    page = exported(
+        scenario("letter-count", partitioner="range", cut_points=("C", "B"), reducers=1)
+    )
+    for _ in range(2):
+        page.get_by_label("More reducers").click()
+    expect(page.locator(".notice")).to_contain_text("in the order that the keys sort")
+    page.get_by_label("Fewer reducers").click()
+    expect(page.locator("[data-chip^=o]")).to_have_count(4)
+
+
 @pytest.mark.parametrize(("job", "sample"), SAMPLES)
 def test_present_can_be_read_from_the_back_row(exported, job, sample):
     page = exported(catalog.built_in(job).scenario(sample))

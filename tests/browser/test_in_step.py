@@ -108,6 +108,20 @@ def test_what_is_done_offline_is_taken_up_when_the_network_is_back(slow, new_pag
     assert_agrees_with_its_url(page)
 
 
+def test_typing_goes_on_through_an_outage(slow, new_page):
+    page = new_page(f"{slow.url}/edit")
+    type_at_the_end(page, "# before")
+    page.evaluate(
+        "addEventListener('focusin', (e) => (window.asked ||= e.target.role === 'dialog'))"
+    )
+    slow.cut()
+    page.wait_for_function("window.asked")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(code(page)).to_be_focused()
+    page.keyboard.type(" and during")
+    expect(code(page)).to_contain_text("# before and during")
+
+
 def test_every_page_goes_on_after_a_restart(own_server, new_page):
     editing = new_page(f"{own_server.url}/edit?job=word-count&reducers=2&pane=input")
     upload(editing, "novel.txt", NOVEL)

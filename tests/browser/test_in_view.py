@@ -125,6 +125,18 @@ def test_a_clicker_alone_presents_the_whole_course(app, new_page, width):
     expect(page.get_by_text("You have finished the course")).to_be_visible()
 
 
+def test_a_clicker_that_went_too_far_hides_the_answer_again(app, new_page):
+    page = new_page(f"{app}/course?lesson=whole-flow&part=2&answer=0&step=map")
+    press(page, "Present")
+    for _ in range(2):
+        settle(page).keyboard.press("PageUp")
+    assert settle(page).url.endswith("lesson=whole-flow&part=2")
+    expect(page.locator(".mv-reveal")).to_be_visible()
+    for _ in range(3):
+        settle(page).keyboard.press("PageUp")
+    assert settle(page).url.endswith("lesson=whole-flow")
+
+
 def test_present_has_no_controls_for_a_run_that_a_lesson_has_fixed(app, new_page):
     page = new_page(f"{app}/course?lesson=which-reducer")
     press(page, "Present")

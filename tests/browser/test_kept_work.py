@@ -77,6 +77,18 @@ def test_input_up_to_the_limit_is_kept_and_more_is_refused(app, new_page, tmp_pa
     assert results(page) == ["rain2000"]
 
 
+def test_a_new_input_gets_its_own_splits_and_its_own_name(app, new_page):
+    page = new_page(f"{app}/edit?job=word-count&pane=input")
+    upload(page, "novel.txt", NOVEL)
+    upload(page, "short.txt", b"a\n" * 30)
+    expect(control(page, "Lines each")).to_have_value("10")
+    for text in ("one", "two"):
+        choose(page, "Input", "Three lines")
+        settle(page).locator(".mv-files textarea").fill(text)
+        press(page, "Use this text")
+    expect(chosen(settle(page), "Input")).to_have_text("my-text-2.txt")
+
+
 def test_a_link_to_input_that_another_browser_holds_says_so(app, new_page):
     page = new_page(f"{app}/edit?job=word-count&pane=input")
     upload(page, "novel.txt", NOVEL)
@@ -160,7 +172,7 @@ def test_a_link_with_code_offers_the_draft_and_never_writes_over_it(app, new_pag
     settle(page)
     press(page, "Open my draft")
     expect(code(page)).to_contain_text("# mine")
-    control(page, "Drafts").select_option(label="The code that this page has")
+    control(page, "Drafts").select_option(label="The code that was opened or last run")
     expect(code(page)).to_contain_text("# theirs")
 
 

@@ -22,7 +22,9 @@ def test_a_lesson_hides_the_answer_plays_it_and_is_remembered(app, new_page):
     press(page, "Now you try")
     control(page, "Reducers").fill("5")
     page.keyboard.press("Enter")
-    expect(page.locator(".mv-good")).to_contain_text("Goal reached. 99 divided by 5 leaves 4")
+    expect(page.locator(".mv-goal .mv-good")).to_contain_text(
+        "Goal reached. 99 divided by 5 leaves 4"
+    )
     press(page, "Before and after")
     expect(page.get_by_text("Side by side")).to_be_in_viewport()
     assert_agrees_with_its_url(page)

@@ -11,8 +11,8 @@ export function listenToInput(tab) {
   let typing = null;
 
   on("input", BOX, (/** @type {HTMLTextAreaElement} */ box) => {
+    if (!typing || holds.get(box) !== TYPING) address.noteUnsent((typing = shelf.newId()));
     holds.set(box, TYPING);
-    if (!typing) address.noteUnsent((typing = shelf.newId()));
     const list = /** @type {HTMLElement} */ (box.closest(".mv-files"));
     const rows = [...list.querySelectorAll("li")].map(readRow);
     const { kept } = list.dataset;

@@ -33,6 +33,8 @@ export default function mount({ parentElement, data }, tab) {
   const target = revealed(parentElement);
   if (target && !isNew && target.dataset.reveal !== cue) {
     target.scrollIntoView({ block: target.dataset.block === "start" ? "start" : "nearest" });
+    // The button that was pressed is gone, so a keyboard goes on from what took its place.
+    if (document.activeElement === document.body) Object.assign(target, { tabIndex: -1 }).focus({ preventScroll: true });
   }
 }
 

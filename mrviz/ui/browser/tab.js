@@ -61,6 +61,11 @@ export class Tab {
       delete flags.offline;
       this.post();
     });
+    // Streamlit's dialog about a lost connection would stop the typing and cover the figure.
+    addEventListener("focusin", ({ target }) => {
+      if (!("offline" in flags && target instanceof Element && target.matches("[role=dialog]"))) return;
+      queueMicrotask(() => target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true })));
+    });
   }
 
   cannotStore() {

@@ -112,7 +112,7 @@ class Editor {
   }
 
   listDrafts() {
-    const texts = new Map([[this.data.code, "The code that this page has"]]);
+    const texts = new Map([[this.data.code, "The code that was opened or last run"]]);
     for (const draft of readDrafts()) if (!texts.has(draft.text)) texts.set(draft.text, titleOf(draft));
     const options = [...texts].map(([value, title]) => element("option", { value }, title));
     this.drafts.replaceChildren(element("option", { hidden: true, selected: true }, "Drafts"), ...options);

@@ -19,6 +19,7 @@ EQUAL_PAIRS_UP_TO = 300
 MOST_LANES = 10
 _HEAVY_KEYS = 24
 _MOST_FOUND = 8
+_TIMES = "× counts a chip's pairs."
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,13 @@ def fold(trace: Trace, find: str = "") -> Folding:
 
     if most > EQUAL_PAIRS_UP_TO:
         heavy = dict.fromkeys([*wanted, *_heaviest(trace, weights, keys)])
-        note = f"Only the heaviest {len(heavy)} of {plural(len(weights), 'key')} are drawn."
+        note = f"Of {plural(len(weights), 'key')}, only the commonest are drawn. {_TIMES}"
         numbers = dict(zip(heavy, count(1)))
         token_of = np.fromiter(map(numbers.get, keys, repeat(REST)), int)
         level, tokens, found = "keys", [(key,) for key in heavy], [numbers[key] for key in wanted]
     else:
         each: list[Any] = list(zip(keys, values))
-        level, note = "equal", "Equal pairs are drawn once, with a count."
+        level, note = "equal", f"Equal pairs are drawn once. {_TIMES}"
         if most <= EVERY_PAIR_UP_TO:
             level, each, note = "pairs", list(range(stop)), ""
         numbers = dict(zip(dict.fromkeys(each), count(1)))

@@ -41,7 +41,9 @@ def build_scene(trace: Trace, find: str = "", stop: str | None = None) -> Json:
     steps = steps_of(trace)
     scene = _Builder(trace, find).scene(steps[: steps.index(nearest_step(trace, stop)) + 1])
     missing = find and not scene["found"]
-    return scene | {"notice": f"No mapper wrote the key “{clip(find, 60)}”." if missing else ""}
+    return scene | {
+        "notice": f"No mapper wrote the key “{clip(find, 60)}”, spelled just so." if missing else ""
+    }
 
 
 class _Builder:
