@@ -5,6 +5,7 @@
 // receipt has covered, and says what the last receipt said. So any one letter is enough for a
 // server to go on, whichever letters were lost and whether or not it was restarted.
 import { Address } from "./address.js";
+import { followConnection } from "./connection.js";
 import { Memory } from "./memory.js";
 import { Shelf } from "./shelf.js";
 
@@ -53,19 +54,7 @@ export class Tab {
     this.address = new Address(root, (arrival, address) => this.open(arrival, address));
     this.open(this.address.arrival, this.address.current());
     if (this.address.unsent) this.act("text", this.address.unsent);
-    // Streamlit tells the window that holds it, which is this one, about its connection.
-    addEventListener("message", ({ source, data }) => {
-      if (source !== window) return;
-      if (data?.type === "WEBSOCKET_DISCONNECTED") flags.offline = "";
-      if (data?.type !== "WEBSOCKET_CONNECTED") return;
-      delete flags.offline;
-      this.post();
-    });
-    // Streamlit's dialog about a lost connection would stop the typing and cover the figure.
-    addEventListener("focusin", ({ target }) => {
-      if (!("offline" in flags && target instanceof Element && target.matches("[role=dialog]"))) return;
-      queueMicrotask(() => target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true })));
-    });
+    followConnection(() => this.post());
   }
 
   cannotStore() {
