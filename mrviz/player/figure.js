@@ -12,7 +12,7 @@ const COLUMN_ORDER = "smpxro";
 const STEP_COLUMNS = { split: "s", map: "m", shuffle: "xr", merge: "r", group: "r", reduce: "ro", output: "o" };
 
 export class Figure {
-  lines = [];
+  wanted = [];
 
   constructor() {
     const travelling = svg("g", { class: "travelling" });
@@ -50,11 +50,11 @@ export class Figure {
     for (const layer of Object.values(this.layers)) layer.replaceChildren();
   }
 
-  /** In a split that has no room for its lit lines, show those in place of the others. */
-  bringForward(lit, position) {
-    const lines = [...(lit ?? [])].filter((id) => id[0] === "s").sort();
-    if (`${lines}` === `${this.lines}`) return;
-    this.lines = lines;
+  /** In a box that has no room for any of these chips, show them in place of the others. */
+  bringForward(chips, position) {
+    const wanted = chips.filter((id) => this.scene.chips[id].kind !== "rest").sort();
+    if (`${wanted}` === `${this.wanted}`) return;
+    this.wanted = wanted;
     if (this.frame.behind.size) this.show(position, 0, true, () => {}, false);
   }
 
@@ -66,7 +66,7 @@ export class Figure {
   /** @param {import("./types.js").Position} position @param {() => void} done */
   show(position, duration, forwards, done, anew = true) {
     const step = this.scene.steps[position.step];
-    const [before, frame] = [this.frame, frameAt(this.scene, this.layout, position, this.lines)];
+    const [before, frame] = [this.frame, frameAt(this.scene, this.layout, position, this.wanted)];
     this.frame = frame;
     this.motion.stop();
     this.markColumns(step);

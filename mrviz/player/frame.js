@@ -15,17 +15,19 @@ import { CHIP_HEIGHT } from "./ruler.js";
  * @param {import("./types.js").Scene} scene
  * @param {import("./layout.js").Layout} layout
  * @param {import("./types.js").Position} position
- * @param {string[]} lines  the input lines that must be seen
+ * @param {string[]} wanted  the chips that must be seen
  * @returns {Frame}
  */
-export function frameAt(scene, layout, position, lines) {
+export function frameAt(scene, layout, position, wanted) {
   const frame = { spots: new Map(), behind: new Map(), labels: [], brackets: [] };
   const unwritten = notYetWritten(scene.steps[position.step], position.call);
   for (const [name, clusters] of Object.entries(cellsAt(scene, position))) {
     const cell = layout.cells.get(name);
     const set = (loose) => flow(clusters, layout.sizes, cell.room, loose, cell.rows);
     const loose = set(true);
-    const placed = name[0] === "s" ? withLines(loose, lines, layout, cell) : loose.more ? set(false) : loose;
+    const usual = loose.more && name[0] !== "s" ? set(false) : loose;
+    const only = (kept, aside) => flow(kept, layout.sizes, cell.room, name[0] === "s", cell.rows, aside);
+    const placed = withWanted(usual, clusters, wanted, only);
     // A reducer's groups stand a little apart where there is room.
     const spare = name[0] === "r" && !loose.more ? (cell.rows - loose.rows) * ROW : 0;
     const apart = Math.min(7, spare / clusters.length);
@@ -44,12 +46,12 @@ export function frameAt(scene, layout, position, lines) {
   return frame;
 }
 
-/** A split as it is or, if none of its wanted lines has room, with only those. */
-function withLines(placed, wanted, { sizes }, { room, rows }) {
-  const hidden = placed.hidden.filter((id) => wanted.includes(id));
-  if (!hidden.length || placed.items.some(({ id }) => wanted.includes(id))) return placed;
-  const others = [...placed.items.map(({ id }) => id), ...placed.hidden].filter((id) => !hidden.includes(id));
-  return flow(hidden.map((id) => ({ chips: [id] })), sizes, room, true, rows, others);
+/** A cell as it is or, if none of its wanted chips has room, with only those. */
+function withWanted(placed, clusters, wanted, set) {
+  const isWanted = (id) => wanted.includes(id);
+  if (!placed.hidden.some(isWanted) || placed.items.some(({ id }) => isWanted(id))) return placed;
+  const others = clusters.flatMap(({ chips }) => chips.filter((id) => !isWanted(id)));
+  return set(clusters.map((cluster) => ({ ...cluster, chips: cluster.chips.filter(isWanted) })), others);
 }
 
 /** One outline for each bracketed cluster. One that wraps has its rows to itself. */

@@ -217,7 +217,9 @@ export class Player {
     const call = step.calls[position.call];
     const traced = this.tracing.current();
     const lit = traced?.lit ?? (call ? new Set(this.litByCall(step, call)) : null);
-    if (!this.moving) figure.bringForward(lit, position);
+    // A passing pointer moves only input lines, or the whole figure would flicker under it.
+    const wanted = [...(lit ?? [])].filter((id) => this.tracing.pinned || id[0] === "s");
+    if (!this.moving) figure.bringForward(wanted, position);
     figure.light(lit, traced?.chips);
     const told = this.tracing.speaks ? traced : null;
     const failed = Boolean(scene.failed) && step === scene.steps.at(-1) && !call && !told;

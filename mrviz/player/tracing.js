@@ -94,7 +94,7 @@ export class Tracing {
 function label({ key, value }) {
   const short = (text) => ([...text].length > 48 ? `${[...text].slice(0, 47).join("")}…` : text);
   const name = short(key.length > 1 ? `(${key.join(", ")})` : key[0]);
-  return value === undefined ? name : `${name}: ${short(value)}`;
+  return value === undefined ? `“${name}”` : `“${name}: ${short(value)}”`;
 }
 
 const sameChoice = (a, b) => a?.chips.join() === b?.chips.join();

@@ -46,6 +46,13 @@ def test_every_result_of_a_folded_run_lights_an_input_line(exported):
         assert lines and {line[:10] for line in lines} == {result.text_content()[:10]}
 
 
+def test_a_clicked_path_is_drawn_in_every_box_that_had_no_room_for_it(exported):
+    page = exported(catalog.built_in("max-rainfall").scenario("new-york"), height=560)
+    page.locator(".pair[data-chip^=o]", has_text="2013-06-11").click()
+    for column in "smpr":
+        expect(page.locator(f".lit[data-chip^={column}]").first).to_contain_text("2013-06-11")
+
+
 def test_a_lit_path_lets_later_captions_through_and_says_how_to_clear_it(exported):
     page = exported(scenario("letter-count"), **MOVING)
     page.locator("[data-chip^=o]", has_text="B3").click()
