@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from mrviz.engine import pipeline
-from mrviz.engine.trace import Trace
-from mrviz.inputs.disk import PathLike, load_scenario
-from mrviz.views.words import describe_failure
+from mrviz.analysis.probe import run_and_probe
+from mrviz.inputs.disk import PathLike
+from mrviz.loading import load_scenario
+from mrviz.model.trace import Trace
+from mrviz.views.failures import describe_failure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,4 +36,4 @@ def run(job: PathLike, *files: PathLike, **settings: object) -> Result:
     """Run a built-in job or a job file. The settings are the command line's, with _ for -."""
     given = {name.replace("_", "-"): value for name, value in settings.items() if value is not None}
     scenario, notes = load_scenario(job, files, given)
-    return Result(pipeline.run(scenario), notes)
+    return Result(run_and_probe(scenario), notes)

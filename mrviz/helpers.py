@@ -1,7 +1,7 @@
-"""What a job may import. This file also runs in the sandbox, so it stays plain Python."""
+"""What a job may import."""
 
 import re
-from typing import Any
+from typing import Any, Protocol
 
 _TOKEN = re.compile(r"[^ \t\n\r\f]+")
 _SCHEME = re.compile(r"^[A-Za-z]+://")
@@ -9,38 +9,20 @@ _HOST_END = re.compile(r"[/:?#]")
 _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 
 
-class Context:
-    """The object through which a mapper, combiner or reducer talks to the engine."""
+class Context(Protocol):
+    """The last argument of a mapper, combiner or reducer. engine/context.py makes it."""
 
-    def __init__(self, file: str, room: int) -> None:
-        self.file = file  # the mapper's input file
-        self.key: Any = None  # the key of the value last read
-        self._room = room
-        self._keys: list[Any] = []
-        self._texts: dict[str, str] = {}
-        self._values: list[Any] = []
-        self._ends: list[int] = []  # how many pairs had been written when each call ended
-        self._counters: dict[str, int] = {}
-        self._labels: dict[int, str] = {}
+    file: str  # the mapper's input file
+    key: Any  # the key of the value last read
 
     def write(self, key: Any, value: Any) -> None:
         """Write one pair."""
-        self._room -= 1
-        if self._room < 0:
-            raise OverflowError("too many pairs")
-        # Equal texts share one object. That halves the memory and speeds every later stage.
-        self._keys.append(self._texts.setdefault(key, key) if type(key) is str else key)
-        self._values.append(value)
 
     def count(self, name: str, n: int = 1) -> None:
         """Add to a counter of the job's own."""
-        if not isinstance(n, int):
-            raise TypeError("context.count adds whole numbers only")
-        self._counters[str(name)] = self._counters.get(str(name), 0) + n
 
     def label(self, number: int, text: str) -> None:
         """Say what a hash stands for. Only the display changes."""
-        self._labels[int(number)] = str(text)
 
 
 def tokens(line: str) -> list[str]:

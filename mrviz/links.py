@@ -1,86 +1,22 @@
-"""What the app shows, as one value, and its spelling as URL parameters."""
+"""A view as URL parameters, and back."""
 
 import base64
 import json
-import threading
 import zlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from cachetools import LRUCache, cached
+from mrviz.inputs.upload import TABLE_OPTIONS, Upload
+from mrviz.jobs import catalog
+from mrviz.model import options
+from mrviz.model.limits import LINK_CHARACTERS, Refusal
+from mrviz.views.steps import STAGES, STEPS
+from mrviz.views.view import LAST_STEP, SHOWS, View, start_view
 
-from mrviz import catalog, options
-from mrviz.engine.runner import declared_table
-from mrviz.engine.scenario import Job, Scenario, Settings
-from mrviz.inputs.upload import TABLE_OPTIONS, Prepared, Upload, prepare
-from mrviz.limits import APP, LINK_CHARACTERS, MB, Refusal
-from mrviz.views.stages import STAGES
-from mrviz.views.steps import STEPS
-
-DEFAULT_JOB = "letter-count"
-LAST_STEP = "output"
-SHOWS = ("figure", "both", "tables", "code")
 _PACKED_BYTES = 200_000  # the most that `code` or `data` may unpack to
 _SAME = "same"  # in a pinned run: the main run's code or data
-
-
-@dataclass(frozen=True)
-class View:
-    job: str  # the built-in job that it started from
-    sample: str
-    settings: Settings
-    code: str | None = None  # the user's own job, which runs only in the sandbox
-    uploads: tuple[Upload, ...] = ()  # the user's own input
-    columns: tuple[tuple[str, str], ...] = ()
-    step: str = LAST_STEP
-    call: int | None = None
-    stage: str | None = None  # whose tables are open, if not the step's own
-    find: str = ""
-    pinned: "View | None" = None
-    show: str | None = None  # one of SHOWS, or None for what suits the window
-
-    @property
-    def base(self) -> Scenario:
-        return catalog.built_in(self.job).scenario(self.sample)
-
-    @property
-    def program(self) -> Job:
-        return self.base.job if self.code is None else Job("Your job", self.code, sandboxed=True)
-
-    @property
-    def prepared(self) -> tuple[Prepared, ...]:
-        """Raises Refusal if the user's files cannot be read."""
-        if not self.uploads:
-            return tuple(map(Prepared, self.base.files))
-        return _prepared(declared_table(self.program), self.uploads, self.columns)
-
-    @property
-    def scenario(self) -> Scenario:
-        return Scenario(self.program, tuple(item.file for item in self.prepared), self.settings)
-
-    def with_settings(self, given: Mapping[str, object]) -> "View":
-        return replace(self, settings=options.apply(self.settings, given))
-
-    def as_pinned(self) -> "View":
-        return View(self.job, self.sample, self.settings, self.code, self.uploads, self.columns)
-
-
-def _weight(prepared: tuple[Prepared, ...]) -> int:
-    return 50_000 + 3 * sum(len(item.file.data) for item in prepared)
-
-
-@cached(LRUCache(80 * MB, getsizeof=_weight), lock=threading.Lock())
-def _prepared(
-    table: str | None, uploads: tuple[Upload, ...], columns: tuple[tuple[str, str], ...]
-) -> tuple[Prepared, ...]:
-    return prepare(table, uploads, dict(columns), APP)
-
-
-def start(job: str = DEFAULT_JOB, sample: str | None = None) -> View:
-    entry = catalog.built_in(job)
-    return View(job, sample or entry.default_sample, entry.scenario(sample).settings)
 
 
 def to_params(view: View) -> tuple[dict[str, str], list[str]]:
@@ -148,7 +84,7 @@ def _unpack(text: str) -> Any:
 def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[View, list[str]]:
     """The view, and what was wrong with the link. A faulty parameter spoils only itself."""
     params = {name.replace("_", "-"): text for name, text in given.items()}
-    view, problems = start(), []
+    view, problems = start_view(), []
     place = ("step", "call", "stage", "find", "show")
     for name in ("job", "sample", *options.NAMES, "code", "data", *TABLE_OPTIONS, *place):
         if name in params:
@@ -170,9 +106,9 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
 def _with_param(view: View, name: str, text: str, main: View | None) -> View:
     match name:
         case "job":
-            return start(text)
+            return start_view(text)
         case "sample":
-            return start(view.job, text)
+            return start_view(view.job, text)
         case "code" if main and text == _SAME:
             return replace(view, code=main.code)
         case "data" if main and text == _SAME:

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from streamlit.testing.v1 import AppTest
 
-from mrviz import catalog
+from mrviz.jobs import catalog
 from mrviz.ui.letter import read_letter
 from mrviz.ui.session import Session
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from mrviz.engine.map import record_of
-from mrviz.engine.trace import Call, Trace
-from mrviz.engine.write import combiner_runs
+from mrviz.model.trace import Call, Trace
 
 
 class Lineage:
@@ -13,7 +11,7 @@ class Lineage:
 
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        made = [calls for _, _, calls in combiner_runs(trace)] + trace.reduced
+        made = [calls for _, _, calls in trace.combiner_calls()] + trace.reduced
         self._calls = [call for calls in made for call in calls]
 
     @cached_property
@@ -28,7 +26,7 @@ class Lineage:
         """The records behind the pairs, each as its split's place and its own place in that."""
         found, waiting = set(), set(pairs)
         while waiting:
-            found |= {record_of(self._trace, p) for p in waiting if p not in self._writer}
+            found |= {self._trace.record_of(p) for p in waiting if p not in self._writer}
             calls = {id(call): call for p in waiting if (call := self._writer.get(p))}
             waiting = {pair for call in calls.values() for pair in call.inputs}
         return sorted(found)

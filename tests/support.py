@@ -3,9 +3,9 @@
 import random
 from dataclasses import replace
 
-from mrviz import catalog
-from mrviz.engine.pipeline import run
-from mrviz.engine.scenario import InputFile, Job, Scenario, Settings
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.jobs import catalog
+from mrviz.model.scenario import InputFile, Job, Scenario, Settings
 
 JOBS = list(catalog.built_ins())
 SAMPLES = [(name, sample) for name in JOBS for sample in catalog.built_in(name).samples]

@@ -1,21 +1,16 @@
 """The server's side of the app. tests/browser drives the rest."""
 
 import re
-import threading
-from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from letters import answer, drawn, letter, receipt
 from support import JOBS
 
-from mrviz import catalog
 from mrviz.inputs.upload import Upload
 from mrviz.teach.course import built_in_lessons
-from mrviz.ui import runs, turns
 from mrviz.ui.letter import read_letter
 from mrviz.ui.session import Session
-from mrviz.views.stages import STAGES
+from mrviz.views.steps import STAGES
 
 
 def test_a_letter_that_comes_twice_or_late_changes_nothing():
@@ -59,7 +54,7 @@ def test_an_action_waits_for_its_input_and_so_do_those_after_it():
 def test_an_action_that_raises_is_not_tried_again(monkeypatch):
     sent = letter(("open", "link "), ("pin", "on"), ("reducers", "5"))
     session = Session(read_letter(sent))
-    monkeypatch.setattr("mrviz.links.View.as_pinned", lambda view: 1 / 0)
+    monkeypatch.setattr("mrviz.views.view.View.as_pinned", lambda view: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         answer(session, sent)
     assert answer(session, sent)["address"] == "?job=letter-count&reducers=5"
@@ -127,69 +122,3 @@ def test_a_lesson_sends_nothing_of_its_answer_before_it_is_given():
     )
     for giveaway in (lesson.parts[0].explain[:30], "Each reducer writes one"):
         assert giveaway not in before and giveaway in after
-
-
-def test_reruns_take_turns_but_a_slow_one_holds_nobody_up(monkeypatch):
-    order = []
-
-    def rerun():
-        with turns.turn():
-            order.append("second")
-
-    for longest, expected in ((60, ["first", "second"]), (0.01, ["second", "first"])):
-        monkeypatch.setattr(turns, "LONGEST_TURN", longest)
-        order.clear()
-        with turns.turn():
-            (second := threading.Thread(target=rerun)).start()
-            second.join(0.1 if longest == 60 else None)
-            order.append("first")
-        second.join()
-        assert order == expected
-
-
-def test_a_rerun_that_waits_long_for_the_sandbox_lets_the_next_one_go(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN", 60)
-    turns._began.clear()
-    scenario = catalog.built_in("word-count").scenario()
-    own = replace(scenario.job, source=f"{scenario.job.source}# not cached", sandboxed=True)
-    went = threading.Event()
-
-    def rerun():
-        with turns.turn():
-            went.set()
-
-    with turns.turn():
-        assert not turns.is_busy()
-        threading.Thread(target=rerun).start()
-        runs.run_of(scenario)
-        while not turns.is_busy() and not went.wait(0.01):
-            pass
-        assert not went.is_set()
-        monkeypatch.setattr(runs, "_QUICK_SANDBOX", 60)
-        runs.run_of(replace(scenario, job=own))
-        assert not went.wait(0.1)
-        monkeypatch.setattr(runs, "_QUICK_SANDBOX", 0)
-        runs.run_of(replace(scenario, job=replace(own, source=f"{own.source} either")))
-        assert went.wait(30)
-
-
-def test_a_part_of_a_page_does_not_queue_behind_its_own_rerun():
-    turns._began.clear()
-    with turns.turn(), turns.turn():
-        assert len(turns._began) == 1
-    with turns.turn():
-        assert len(turns._began) == 2
-
-
-@pytest.mark.parametrize(("apart", "busy"), [(0.05, True), (0.3, False)])
-def test_a_class_makes_the_server_busy_but_one_quick_person_does_not(monkeypatch, apart, busy):
-    now = 0.0
-    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=lambda: now))
-    turns._began.clear()
-    for _ in range(50):
-        now += apart
-        with turns.turn():
-            pass
-    assert turns.is_busy() == busy
-    now += 2
-    assert not turns.is_busy()

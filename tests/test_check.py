@@ -1,10 +1,11 @@
 import pytest
 from support import SAMPLES, WORDS, scenario, zipf
 
-from mrviz import catalog
+from mrviz.analysis.answers import same_answer
+from mrviz.analysis.check import check
 from mrviz.cli import main
-from mrviz.teach.check import check
-from mrviz.views.answers import same_answer
+from mrviz.jobs import catalog
+from mrviz.views.findings import verdict
 
 PAIRS = """
 def mapper(offset, line, context):
@@ -86,7 +87,7 @@ def test_it_names_the_fault_and_shows_it_on_a_small_input(kind, job, texts):
 @pytest.mark.parametrize(("job", "sample"), SAMPLES)
 def test_no_alarm_for_a_built_in_job(job, sample):
     report = check(catalog.built_in(job).scenario(sample))
-    assert report.faults == [] and "not a proof" in report.verdict and report.runs > 30
+    assert report.passed and "not a proof" in verdict(report) and report.runs > 30
 
 
 @pytest.mark.parametrize("written", ["total", "round(total, 2)", "f'{total:.2f} mm'"])

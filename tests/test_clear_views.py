@@ -3,13 +3,13 @@
 import pytest
 from support import JOBS, SAMPLES, WORDS, trace, zipf
 
-from mrviz import catalog
-from mrviz.engine.pipeline import run
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.jobs import catalog
 from mrviz.views import tables
 from mrviz.views.charts import Chart
 from mrviz.views.figure.scene import build_scene
-from mrviz.views.stages import STAGES, stage_view
-from mrviz.views.steps import STEPS, caption
+from mrviz.views.stages import stage_view
+from mrviz.views.steps import STAGES, STEPS, caption
 from mrviz.views.words import show
 
 
@@ -31,7 +31,7 @@ def test_a_search_matches_a_whole_key_as_the_figure_does():
 def test_the_shuffles_tables_add_up_to_its_caption():
     made = trace("word-count")  # 19 words, and 13 once each line's repeats are added up
     assert "13 pairs cross" in caption(made, STEPS["shuffle"])
-    table = stage_view(made, STEPS["shuffle"].stage, run).main[0]
+    table = stage_view(made, STEPS["shuffle"].stage).main[0]
     assert sum(map(len, table.frame()["pairs"])) == 13
     assert sum(table.frame()["bytes"]) == made.counters["REDUCE_SHUFFLE_BYTES"]
 
@@ -39,7 +39,7 @@ def test_the_shuffles_tables_add_up_to_its_caption():
 @pytest.mark.parametrize(("stage", "when"), [("partitions", "before"), ("sorted", "after")])
 def test_a_table_says_which_side_of_the_combiner_it_counts(stage, when):
     for combiner in ("job", "none"):
-        shown = stage_view(trace("word-count", combiner=combiner), stage, run).main
+        shown = stage_view(trace("word-count", combiner=combiner), stage).main
         assert {f"{when} the combiner" in table.note for table in shown} == {combiner == "job"}
 
 
@@ -107,7 +107,7 @@ def test_no_sample_is_named_after_a_book():
 def test_every_stage_has_a_chart_to_watch(job):
     made = trace(job, combiner="reducer" if job == "mean-rainfall" else "job")
     for stage in STAGES if made.combiner else set(STAGES) - {"combiner"}:
-        assert any(isinstance(item, Chart) for item in stage_view(made, stage, run).side), stage
+        assert any(isinstance(item, Chart) for item in stage_view(made, stage).side), stage
 
 
 def test_each_step_names_the_lines_of_the_job_that_it_calls():

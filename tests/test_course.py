@@ -1,14 +1,16 @@
 """Lessons, practice questions and exercises."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from letters import drawn
 
-from mrviz import catalog
-from mrviz.engine.pipeline import run
-from mrviz.limits import Refusal
+from mrviz import links
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.jobs import catalog
+from mrviz.model.limits import Refusal
 from mrviz.teach import practice
 from mrviz.teach.course import OWN_LESSONS, built_in_lessons, read_folder
 from mrviz.teach.exercise import exercises, mark
@@ -87,7 +89,8 @@ def test_side_by_side_names_what_differs():
         ["pairs shuffled", "6", "4"],
         ["bytes shuffled", "144", "102"],
     ]
-    assert compared.sides[1].changed == ["05/06/2018\t400.0", "06/06/2018\t407.5"]
+    changed = re.findall('class="changed">(.*?)<', compared.sides[1].html)
+    assert changed == ["05/06/2018  400.0", "06/06/2018  407.5"]
 
 
 def test_a_seed_gives_the_same_sheet_and_the_key_is_apart():
@@ -96,7 +99,7 @@ def test_a_seed_gives_the_same_sheet_and_the_key_is_apart():
     assert practice.sheet("7") == sheet != practice.sheet("8")
     first = practice.question("7", 1)
     assert "href" not in sheet and first.working[:20] not in sheet
-    assert practice.answer_key("7", "/").count("href") == practice.sheet_length()
+    assert practice.answer_key("7", links.query).count("href") == practice.sheet_length()
 
 
 @pytest.mark.parametrize("seed", [str(n) for n in range(12)])

@@ -6,8 +6,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 import mrviz
-from mrviz import catalog, links, options
+from mrviz import links
 from mrviz.inputs.upload import TABLE_OPTIONS
+from mrviz.jobs import catalog
+from mrviz.model import options
 from mrviz.teach.course import built_in_lessons
 
 PAGES = [catalog.HOME / "README.md", *sorted((catalog.HOME / "docs").glob("*.md"))]

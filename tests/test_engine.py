@@ -4,9 +4,10 @@ import pytest
 from lineage import Lineage
 from support import WORDS, answer, lines, trace
 
-from mrviz.engine.what_if import busiest_loads
+from mrviz.analysis.what_if import busiest_loads
 from mrviz.engine.writables import as_text
-from mrviz.limits import APP, Refusal
+from mrviz.model.limits import Refusal
+from mrviz.views.failures import describe_failure
 
 SUM = """
 def reducer(key, values, context):
@@ -107,7 +108,7 @@ def test_a_result_is_traced_through_two_runs_of_the_combiner():
 
 
 def test_what_if_agrees_with_running_again():
-    loads = {r: max(map(len, trace("word-count", reducers=r).merged)) for r in range(1, 7)}
+    loads = {r: max(map(len, trace("word-count", reducers=r).reduce_inputs)) for r in range(1, 7)}
     assert busiest_loads(trace("word-count"), loads) == loads
 
 
@@ -120,10 +121,24 @@ def test_what_if_agrees_with_running_again():
         ("value_type = 'text'", "map 0", "'a a a'", 2, "value type is text"),
         ("def partitioner(k, r):\n    return 2 * (k == 'b')", "map 1", "'b'", 5, "for b (2)"),
         ("def partitioner(k, r):\n    return 0.0", "map 0", "'a a a'", 5, "Illegal partition"),
-        ("def combiner(k, v, c):\n    c.write(k, 0.5)", "map 0", "key 'a'", 5, "same types"),
+        (
+            "def combiner(k, v, c):\n    c.write(k, 0.5)",
+            "the combiner of map 0",
+            "key 'a'",
+            5,
+            "same types",
+        ),
         ("def reducer(k, v, c):\n    len(v)", "reducer 0", "key 'a'", 6, "list(values)"),
         ("def reducer(k, v, c):\n    c.write(k, {})", "reducer 0", "key 'a'", 5, "part file"),
-        ("def reducer(k, v, c):\n    return k, 1", "reducer 0", "key 'a'", None, "context.write"),
+        ("def reducer(k, v, c):\n    return k, 1", "reducer 0", "key 'a'", 5, "context.write"),
+        (
+            "def reducer(k, v):\n    pass",
+            "reducer 0",
+            "key 'a'",
+            5,
+            "reducer(key, values, context)",
+        ),
+        ("sort_key = lambda: 0", "map 0", "key 'a'", 5, "It is called as sort_key(key)"),
         ("def reducer(k, v, c):\n    raise SystemExit", "reducer 0", "key 'a'", 6, "SystemExit"),
         ("def sort_key(k):\n    return {}", "map 0", "", 5, "put in order"),
         ("def group_key(k):\n    return k[9]", "reducer 0", "key 'a'", 6, "IndexError"),
@@ -135,8 +150,9 @@ def test_what_if_agrees_with_running_again():
 )
 def test_a_failure_names_the_task_the_record_and_the_line(extra, task, record, line, message):
     run = trace(WORDS + extra, "a a a\n", "c\nb\n", reducers=2)
-    assert (run.failure.task, run.failure.line) == (task, line)
-    assert record in run.failure.record and message in run.failure.message
+    said = describe_failure(run.failure)
+    assert said.startswith(f"The job failed in {task}" if task else "The job could not start.")
+    assert record in said and message in said and run.failure.line == line
     assert run.outputs == {}
 
 
@@ -163,5 +179,4 @@ def test_settings_that_cannot_run_are_refused(settings, message):
 
 def test_a_mapper_that_writes_without_end_is_stopped():
     run = trace("def mapper(o, l, context):\n    while True:\n        context.write(1, 1)", "a")
-    assert "Too many pairs" in run.failure.message and run.failure.line == 3
-    assert len(run.pairs.keys) < APP.pairs
+    assert (run.failure.kind, run.failure.line, len(run.pairs)) == ("too-many-pairs", 3, 0)

@@ -1,19 +1,23 @@
 """Replay every run recorded on real Hadoop, and compare all that Hadoop guarantees."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hadoop.recorder.record import comparable, file_bytes
 
-from mrviz import catalog
-from mrviz.engine.calls import call_reducer
-from mrviz.engine.pipeline import run
-from mrviz.engine.scenario import InputFile, Job, Scenario, Settings
-from mrviz.engine.write import combiner_runs
-from mrviz.helpers import Context
+from mrviz.engine.context import TaskContext
+from mrviz.engine.reduce import reduce_task
+from mrviz.jobs import catalog
+from mrviz.model.limits import APP
+from mrviz.model.scenario import InputFile, Job, Scenario, Settings
+from mrviz.model.trace import Trace
+from mrviz.runners import run
+from mrviz.views.failures import cause
 
 CASES = sorted((Path(__file__).parent / "hadoop" / "cases").glob("*.json"))
+IN_BOTH = pytest.mark.parametrize("sandboxed", [False, True], ids=["plain", "sandbox"])
 
 NUMBER_COUNT = """
 from mrviz.helpers import tokens
@@ -51,7 +55,7 @@ def job_for(config):
     return Job(job.name, source)
 
 
-def scenario_for(case):
+def scenario_for(case, sandboxed=False):
     config = case["config"]
     spilled = [task["spills"][0] for task in case["hadoop"]["maps"] if len(task["spills"]) > 1]
     settings = Settings(
@@ -66,7 +70,7 @@ def scenario_for(case):
         secondary_sort=config["sort"] == "default",
     )
     files = tuple(InputFile(name, file_bytes(text)) for name, text in config["files"].items())
-    return Scenario(job_for(config), files, settings)
+    return Scenario(replace(job_for(config), sandboxed=sandboxed), files, settings)
 
 
 def as_recording(trace, full):
@@ -83,7 +87,7 @@ def as_recording(trace, full):
     maps = []
     for n, split in enumerate(trace.splits):
         spills, segments = {}, []
-        mine = [(run, calls) for index, run, calls in combiner_runs(trace) if index == n]
+        mine = [(run, calls) for index, run, calls in trace.combiner_calls() if index == n]
         if reducers:
             for spill in trace.spills[n]:
                 spills[spill.spill] = spills.get(spill.spill, 0) + len(spill.pairs)
@@ -124,13 +128,14 @@ def test_the_cases_are_all_here():
     assert len(CASES) == 56
 
 
+@IN_BOTH
 @pytest.mark.parametrize("ties", ["arrival", "reversed", "shuffled"])
 @pytest.mark.parametrize(
     "path", [path for path in CASES if not load(path)["hadoop"]["error"]], ids=lambda p: p.stem
 )
-def test_replay(path, ties):
+def test_replay(path, ties, sandboxed):
     case = load(path)
-    scenario = scenario_for(case)
+    scenario = scenario_for(case, sandboxed)
     settings = Settings(**{**vars(scenario.settings), "ties": ties})
     trace = run(Scenario(scenario.job, scenario.files, settings))
     assert trace.failure is None
@@ -148,20 +153,21 @@ def test_the_reducer_agrees_when_given_hadoops_order(path):
     for task in case["hadoop"]["reduces"]:
         for call in task["calls"]:
             keys, values = zip(*((tuple(key), value) for key, value in call["values"]))
-            context = Context("", 100)
-            call_reducer(module["reducer"], context, keys, values, [len(keys)])
-            assert [list(pair) for pair in zip(context._keys, context._values)] == call["out"]
+            made = Trace(scenario_for(case))
+            reduce_task(module["reducer"], keys, values, [len(keys)], TaskContext(made, APP, 0))
+            assert [list(pair) for pair in zip(made.pairs.keys, made.pairs.values)] == call["out"]
 
 
 @pytest.mark.parametrize(
     "path", [path for path in CASES if load(path)["hadoop"]["error"]], ids=lambda p: p.stem
 )
-def test_a_failing_case_fails_on_the_same_pair(path):
+@IN_BOTH
+def test_a_failing_case_fails_on_the_same_pair(path, sandboxed):
     case = load(path)
-    trace = run(scenario_for(case))
+    trace = run(scenario_for(case, sandboxed))
     (task,) = case["hadoop"]["maps"]
     *accepted, refused = task["output"]
-    assert trace.failure.message.startswith(case["hadoop"]["error"].partition(": ")[2])
+    assert cause(trace.failure).startswith(case["hadoop"]["error"].partition(": ")[2])
     assert trace.partitions == [[partition for _, _, partition in accepted]]
     assert [list(key) for key in trace.pairs.keys_of(trace.failure.pairs)] == [refused[0]]
     split, record = trace.failure.place

@@ -10,8 +10,9 @@ from openpyxl import Workbook
 from test_hadoop_cases import CASES, load
 
 import mrviz
-from mrviz.inputs.upload import Unclear, Upload, prepare
-from mrviz.limits import APP, Refusal
+from mrviz.inputs.prepare import prepare
+from mrviz.inputs.upload import Unclear, Upload
+from mrviz.model.limits import APP, Refusal
 
 TEXT = "café “rain”\nsun\n"
 RAIN = ["05/06/2018,00:00,400", "06/06/2018,01:00,12.5"]

@@ -1,6 +1,6 @@
 """tsc checks only the modules that ask for it, so every new one must."""
 
-from mrviz import catalog
+from mrviz.jobs import catalog
 
 
 def test_every_module_is_type_checked_or_listed():

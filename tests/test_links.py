@@ -6,13 +6,14 @@ import pytest
 from support import WORDS
 
 from mrviz import links
-from mrviz.engine.scenario import Settings
 from mrviz.inputs.upload import Upload
-from mrviz.limits import LINK_CHARACTERS
+from mrviz.model.limits import LINK_CHARACTERS
+from mrviz.model.scenario import Settings
+from mrviz.views.view import start_view
 
 RAIN_JOBS = ("max-rainfall", "mean-rainfall", "mean-rainfall-sum-count")
 OWN = replace(
-    links.start("max-rainfall", "new-york").with_settings({"assign": "a-b:1"}),
+    start_view("max-rainfall", "new-york").with_settings({"assign": "a-b:1"}),
     code=WORDS + "# 雨",
     uploads=(Upload("a b.csv", "\ufeffé\r\n".encode("utf-16")),),
     columns=(("date-column", "a&b"),),
@@ -28,8 +29,8 @@ def reopened(view):
     [
         replace(OWN, step="map", call=0, stage="sorted", find="a=b", show="both"),
         replace(OWN.with_settings({"splits": "file", "partitioner": "hash"}), pinned=OWN),
-        replace(links.start(), pinned=OWN),
-        replace(OWN, pinned=links.start()),
+        replace(start_view(), pinned=OWN),
+        replace(OWN, pinned=start_view()),
     ],
 )
 def test_a_link_restores_the_view(view):
@@ -37,7 +38,7 @@ def test_a_link_restores_the_view(view):
 
 
 def test_code_from_a_link_is_sandboxed_even_if_it_is_a_built_in_jobs():
-    view, _ = reopened(replace(links.start(), code=links.start().program.source))
+    view, _ = reopened(replace(start_view(), code=start_view().program.source))
     assert view.scenario.job.sandboxed
 
 
@@ -73,7 +74,7 @@ def test_the_sample_settings_that_stored_links_build_on():
         **{(job, "figure"): Settings(1, split_lines=2) for job in RAIN_JOBS},
         **{(job, "new-york"): Settings(2, split_lines=80) for job in RAIN_JOBS},
     }.items():
-        assert links.start(job, sample).settings == expected
+        assert start_view(job, sample).settings == expected
 
 
 def test_a_link_with_a_stage_and_no_show_opens_on_the_tables():

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from lineage import Lineage
 from support import answer, lines, scenario, trace
 
-from mrviz import options
-from mrviz.engine.pipeline import run
-from mrviz.engine.scenario import Settings
-from mrviz.views.answers import same_answer
+from mrviz.analysis.answers import same_answer
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.model import options
+from mrviz.model.scenario import Settings
 
 maybe = st.none() | st.integers(1, 12)
 settings = st.builds(

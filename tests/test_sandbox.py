@@ -1,17 +1,28 @@
-import os
-import sys
-import threading
-from contextlib import closing
-from dataclasses import replace
+"""A job in the sandbox: it gives what plain Python gives, and it cannot get out or run away."""
 
+import json
+import textwrap
+import threading
+from dataclasses import replace
+from types import SimpleNamespace
+
+import mmh3
 import pytest
+from student_jobs import BODIES, MODULES
 from support import SAMPLES, WORDS, lines, scenario
 
-from mrviz import catalog, limits
-from mrviz.engine import priority
-from mrviz.engine.pipeline import run
-from mrviz.engine.sandbox import SandboxRunner
-from mrviz.engine.scenario import Job
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.analysis.what_if import busiest_loads
+from mrviz.jobs import catalog
+from mrviz.model import limits
+from mrviz.model.limits import Refusal
+from mrviz.runners.sandbox import clock, host
+from mrviz.runners.sandbox.modules import IMPORTABLE
+from mrviz.runners.sandbox.orders import STOP
+from mrviz.views.failures import describe_failure
+from mrviz.views.words import show
+
+LINE = "the rain, the café ran"
 
 
 def sandboxed(chosen):
@@ -19,9 +30,14 @@ def sandboxed(chosen):
 
 
 def mapper(body):
-    indented = "".join(f"        {line}\n" for line in body.split("\n"))
+    """The body starts on line 4, and runs for the line b."""
     start = "def mapper(offset, line, context):\n    context.write(line, 1)\n"
-    return f"{start}    if line == 'b':\n{indented}"
+    return f"{start}    if line == 'b':\n{textwrap.indent(body, ' ' * 8)}"
+
+
+@pytest.fixture
+def short_limit(monkeypatch):
+    monkeypatch.setattr(limits, "SANDBOX_SECONDS", 0.5)
 
 
 @pytest.mark.parametrize(("job", "sample"), SAMPLES)
@@ -31,79 +47,201 @@ def mapper(body):
 def test_a_built_in_job_leaves_the_same_trace_inside_and_outside(job, sample, settings):
     chosen = catalog.built_in(job).scenario(sample)
     chosen = replace(chosen, settings=replace(chosen.settings, **settings))
-    assert replace(sandboxed(chosen), scenario=chosen) == run(chosen)
+    inside, outside = sandboxed(chosen), run(chosen)
+    assert replace(inside, scenario=chosen) == outside
+    assert busiest_loads(inside, [1, 2, 5]) == busiest_loads(outside, [1, 2, 5])
+
+
+@pytest.mark.parametrize("body", BODIES.values(), ids=BODIES)
+def test_a_students_python_gives_what_plain_python_gives(body):
+    names = {"line": LINE, "words": LINE.split(), "context": SimpleNamespace(file="0.txt")}
+    exec(body, names)
+    inside = f"words = line.split()\n{body}\ncontext.write(repr(result), None)"
+    job = f"def mapper(offset, line, context):\n{textwrap.indent(inside, '    ')}"
+    made = sandboxed(scenario(job, LINE, reducers=0))
+    assert lines(made) == [repr(names["result"])]
+
+
+def test_every_module_on_offer_is_tried():
+    assert set(IMPORTABLE) <= set(MODULES)
+
+
+@pytest.mark.parametrize("loop", ["enumerate(values)", "zip(range(9), values)"])
+def test_the_key_follows_the_value_however_the_values_are_read(loop):
+    job = f"""
+def mapper(offset, line, context): context.write(("k", int(line)), 0)
+def group_key(key): return key[0]
+def reducer(key, values, context):
+    for n, _ in {loop}: context.write(n, context.key[1])
+"""
+    assert lines(sandboxed(scenario(job, "7\n5\n"))) == ["0\t5", "1\t7"]
 
 
 @pytest.mark.parametrize(
     ("body", "message"),
     [
         ("1 / 0", "ZeroDivisionError"),
+        ("for word in line.split: pass", "'builtin_function_or_method' object is not iterable"),
         ("while True: pass", "a loop that never ends"),
         ("while True: print('x' * 999)", "a loop that never ends"),
+        ("while True: __import__('time').sleep(60)", "a loop that never ends"),
+        ("__import__('re').match('(a*)*b', 'a' * 60)", "a loop that never ends"),
+        ("max(iter(int, 1))", "a loop that never ends"),
+        ("(f := lambda n: n and f(n - 1) + f(n - 1))(99)", "a loop that never ends"),
+        ("while True: context.write(1, 1)", "about 250,000 for one call"),
+        ("'x' * 10**9", "MB of memory"),
         ("'x' * 10**10", "MB of memory"),
         ("(lambda f: f(f))(lambda f: f(f))", "called itself"),
+        ("(f := lambda n: list(map(f, [n])))(1)", "called itself"),
         ("open('notes.txt')", "cannot use files"),
         ("import os; os.environ['HOME']", "or the environment"),
         ("import pathlib; pathlib.Path('notes.txt').read_text()", "cannot use files"),
-        ("import heapq", "Use sorted()"),
-        ("from urllib.parse import urlparse", "import host"),
-        ("import numpy", "can import re, math"),
+        ("import numpy", "no module numpy. A job here can import"),
+        ("import socket", "no module socket"),
+        ("from urllib import request", "no module urllib"),
+        ("from mrviz import runners", "no module mrviz"),
     ],
 )
-def test_a_runaway_or_a_reach_outside_ends_in_a_plain_message(body, message, monkeypatch):
-    sandboxed(scenario(WORDS, "a"))  # the pool starts with the real limits
-    if "while" in body:
+def test_a_runaway_or_a_reach_outside_names_its_line(body, message, monkeypatch):
+    if "never ends" in message:
         monkeypatch.setattr(limits, "SANDBOX_SECONDS", 0.5)
     trace = sandboxed(scenario(mapper(body), "a\nb\n"))
-    assert message in trace.failure.message
-    assert "'b' at byte 2" in trace.failure.record
-    assert trace.failure.line == 4 or "while" in body
+    said = describe_failure(trace.failure)
+    assert message in said and "'b' at byte 2" in said and "See line 4 " in said
     assert trace.pairs.keys == ["a"]
     assert len(trace.printed) <= limits.MAX_PRINTED_CHARACTERS
-    monkeypatch.undo()
     assert lines(sandboxed(scenario(WORDS, "a"))) == ["a\t1"]
 
 
+def test_memory_that_fills_up_bit_by_bit_names_its_line():
+    job = mapper("while True: kept.append(bytes(2000))") + "\nkept = []"
+    failure = sandboxed(scenario(job, "a\nb\n")).failure
+    assert (failure.kind, failure.line) == ("memory", 4)
+
+
 @pytest.mark.parametrize(
-    ("body", "message"),
+    ("job", "line"),
     [
-        ("while True: context.write(1, 1)", "about 250,000 for one call"),
-        ("for n in range(260_000): context.write(1, 1)", "Too many pairs"),
-        ("x = 'x' * 10**6\nfor n in range(60): context.write(x, 1)", "wrote more than 40 MB"),
-        ("context._ends.append('x')", "context's insides"),
-        ("context.write({}, 1)", "not one that Hadoop"),
+        (mapper("while True:\n    try: 1 / 0\n    except: pass"), (4, 5, 6)),
+        (f"{WORDS}while True: pass", (5,)),
+        (f"{WORDS}def partitioner(key, reducers):\n    while True: pass", (6,)),
     ],
 )
-def test_what_comes_back_is_bounded_and_checked(body, message):
-    assert message in sandboxed(scenario(mapper(body), "a\nb\n")).failure.message
+def test_an_endless_loop_is_stopped_wherever_it_is(job, line, short_limit):
+    failure = sandboxed(scenario(job, "a\nb\n", reducers=2)).failure
+    assert failure.kind == "time" and failure.line in line
 
 
-def test_yield_in_a_helper_says_what_to_write():
-    failure = sandboxed(scenario(WORDS + "def helper():\n    yield 1", "a")).failure
-    assert "context.write" in failure.message and failure.line == 6
+def test_a_wrong_signature_names_its_line():
+    failure = sandboxed(scenario("\n\ndef mapper(line):\n    pass", "a")).failure
+    assert (failure.kind, failure.line) == ("signature", 3)
 
 
-def test_prints_are_kept_and_state_is_not_shared_between_tasks():
+def test_the_guest_has_no_folder_and_no_timer_behind_its_plain_messages(tmp_path):
+    (tmp_path / "notes.txt").write_text("private")
+    body = f"import os; os.open({str(tmp_path / 'notes.txt')!r}, os.O_RDONLY)"
+    assert "FileNotFound" in describe_failure(sandboxed(scenario(mapper(body), "b")).failure)
+    real = "import sys; sys.modules['_imp'].create_builtin(sys.modules['time'].__spec__).sleep(99)"
+    assert sandboxed(scenario(mapper(real), "b")).failure.kind == "time"
+
+
+def test_only_processor_time_counts(monkeypatch):
+    spent = SimpleNamespace(process_time=lambda: 0.0)
+    monkeypatch.setattr(clock, "time", spent)
+    counted = clock.Clock(4, _began=0.0)
+    spent.process_time = lambda: 3.9
+    assert counted.tick(1) > 0 and not counted.is_overdue()
+    spent.process_time = lambda: 4.1
+    assert counted.tick(2) == STOP and not counted.is_overdue()
+    spent.process_time = lambda: 5.1
+    assert counted.is_overdue()
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("x = 'x' * 10**6\nfor n in range(40): context.write(x, 1)", "output"),
+        ("context.write({}, 1)", "unsendable"),
+        ("context.write(10**5000, 1)", "unsendable"),
+        ("raise KeyboardInterrupt", "error"),
+        ("import os; os._exit(0)", "garbled"),
+        ("context._trace.reduce_inputs.append([99])", "garbled"),
+        ("context._trace.labels[1] = 2", "garbled"),
+    ],
+)
+def test_what_comes_back_is_bounded_and_checked(body, kind):
+    assert sandboxed(scenario(mapper(body), "a\nb\n")).failure.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("path", "forged"),
+    [
+        (("keys",), 7),
+        (("values",), []),
+        (("key_type",), "pickle"),
+        (("mapped", 0, 2), [0, 10**12]),
+        (("mapped", 0, 0), [0, 9]),
+        (("spills", 0, 0, 0), 1),
+        (("spills", 0, 0, 2), "/////w=="),
+        (("spills", 0), [[0, 0, [0, 4], None]] * 9),
+        (("reduced",), []),
+        (("reduced", 0, 1), "AgAAAAEAAAA="),
+        (("outputs",), {"../escaped": ""}),
+        (("counters",), {"SPILLED_RECORDS": "many"}),
+        (("failure",), {"kind": "other"}),
+    ],
+)
+def test_a_forged_trace_is_refused(path, forged, monkeypatch):
+    def forging(*arguments):
+        sent = part = json.loads(honest(*arguments))
+        *outer, last = "trace", *path
+        for name in outer:
+            part = part[name]
+        part[last] = forged
+        return json.dumps(sent)
+
+    honest = host._machine().carry_out
+    monkeypatch.setattr(host._machine(), "carry_out", forging)
+    assert sandboxed(scenario(WORDS, "a b")).failure.kind == "garbled"
+
+
+def test_an_object_that_cannot_leave_is_shown_by_its_type():
+    trace = sandboxed(scenario(mapper("context.write('b', [{1}, (2, [True])])"), "b"))
+    assert trace.pairs.values[1][1] == (2, [True])
+    assert show(trace, trace.pairs.values[1][0]) == "<set>"
+
+
+def test_prints_are_kept_and_state_is_not_shared_between_tasks_or_runs():
     job = "seen = []\ndef mapper(o, line, c):\n    seen.append(line)\n    print(seen)"
     assert sandboxed(scenario(job, "a\nb", "c")).printed == "['a']\n['a', 'b']\n['c']\n"
+    job = "import math\ndef mapper(o, l, c):\n    c.write(hasattr(math, 'x'), 0)\n    math.x = 1"
+    assert [lines(sandboxed(scenario(job, "a", reducers=0))) for _ in "ab"] == [["false\t0"]] * 2
 
 
-def test_the_advice_on_modules_is_true():
-    modules = "re, math, json, csv, datetime, statistics, itertools, functools, collections, mmh3"
-    assert sandboxed(scenario(f"import {modules}\n{WORDS}", "a")).failure is None
+def test_chance_differs_from_run_to_run():
+    job = "import random\ndef mapper(o, l, c): c.write(random.getrandbits(60), 0)"
+    assert lines(sandboxed(scenario(job, "a"))) != lines(sandboxed(scenario(job, "a")))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux slows a worker")
-def test_every_thread_of_a_long_job_gives_way_and_the_next_job_does_not(monkeypatch):
-    def policies(seconds):
-        monkeypatch.setattr(priority, "FULL_SPEED_SECONDS", seconds)
-        with closing(SandboxRunner(Job("job", "", sandboxed=True), 10)) as runner:
-            runner.describe()
-            for timer in threading.enumerate():
-                if isinstance(timer, threading.Timer) and timer.interval < 1:
-                    timer.join()
-            threads = os.listdir(f"/proc/{runner._session.worker_pid}/task")
-            return {os.sched_getscheduler(int(thread)) for thread in threads}
+def test_mmh3_has_no_limit_on_its_calls():
+    total = "sum(mmh3.hash(str(n)) for n in range(11_000))"
+    job = f"import mmh3\ndef mapper(o, l, c): c.write({total}, 0)"
+    expected = eval(total, {"mmh3": mmh3})
+    assert lines(sandboxed(scenario(job, "a"))) == [f"{expected}\t0"]
 
-    assert policies(0.2) == {os.SCHED_IDLE}
-    assert policies(60) == {os.sched_getscheduler(0)}
+
+def test_settings_that_cannot_run_are_refused_from_inside():
+    with pytest.raises(Refusal, match="one cut point fewer"):
+        sandboxed(scenario(WORDS, "a", reducers=3, partitioner="range", cut_points=("a",)))
+
+
+def test_threads_that_share_the_sandbox_get_their_own_answers():
+    got = {}
+
+    def count(word):
+        got[word] = lines(sandboxed(scenario(WORDS, word)))
+
+    threads = [threading.Thread(target=count, args=[word]) for word in "abcd"]
+    [thread.start() for thread in threads]
+    [thread.join() for thread in threads]
+    assert got == {word: [f"{word}\t1"] for word in "abcd"}

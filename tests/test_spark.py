@@ -9,10 +9,11 @@ import pytest
 from support import JOBS, WORDS, scenario
 
 import mrviz
+from mrviz.analysis.probe import run_and_probe as run
 from mrviz.cli import main
-from mrviz.engine.pipeline import run
-from mrviz.engine.scenario import Settings
-from mrviz.spark import driver, files
+from mrviz.model.scenario import Settings
+from mrviz.runners.spark import driver
+from mrviz.cli import spark_files
 
 needs_spark = pytest.mark.skipif(driver.missing() is not None, reason=driver.missing() or "")
 NUMBERS = "def mapper(o, line, c):\n    c.write((line[0], int(line[1:])), None)"
@@ -40,7 +41,7 @@ def spark():
     ids=lambda chosen: chosen.job.name,
 )
 def test_spark_gives_the_same_part_files(spark, chosen, tmp_path):
-    paths = files.written(chosen.files, tmp_path)
+    paths = spark_files.written(chosen.files, tmp_path)
     assert driver.run(spark, chosen, paths, None) == run(chosen).outputs
 
 
@@ -57,7 +58,7 @@ def test_files_as_people_save_them_and_an_output_folder(spark, tmp_path, reducer
     names = [str(tmp_path / name) for name in saved]
     (tmp_path / "scratch").mkdir()
     chosen = replace(scenario("word-count"), settings=Settings(reducers=reducers))
-    paths, _ = files.readable(chosen.job, names, {}, tmp_path / "scratch")
+    paths, _ = spark_files.readable(chosen.job, names, {}, tmp_path / "scratch")
     assert ["scratch" in path for path in paths.values()] == [False, True, False]
 
     assert driver.run(spark, chosen, paths, tmp_path / "out") == {}

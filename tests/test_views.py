@@ -3,12 +3,12 @@ import json
 import pytest
 from support import JOBS, WORDS, scenario, trace, zipf
 
-from mrviz.engine.pipeline import run
+from mrviz.analysis.answers import changed_lines
+from mrviz.analysis.probe import run_and_probe as run
 from mrviz.views import markup, tables
-from mrviz.views.answers import changed_lines
 from mrviz.views.figure.scene import build_scene
-from mrviz.views.stages import STAGES, stage_view
-from mrviz.views.steps import steps_of
+from mrviz.views.stages import stage_view
+from mrviz.views.steps import STAGES, steps_of
 from mrviz.views.table import Table
 
 EXTREMES = [{"reducers": 0}, {"reducers": 64}, {"split_lines": None, "split_size": 7}]
@@ -45,7 +45,7 @@ SCENARIOS += [
 def test_every_stage_and_the_scene_hold_together_at_the_extremes(chosen):
     made = run(chosen)
     for stage in STAGES:
-        view = stage_view(made, stage, run)
+        view = stage_view(made, stage)
         assert view.sentence
         for table in (block for block in view.main if isinstance(block, Table)):
             assert markup.table(table.frame()).count("<tr") == len(table) + 1
@@ -103,12 +103,9 @@ def test_a_run_has_only_the_steps_that_happen(settings, names):
 
 
 def test_the_combiner_stage_says_what_is_saved_and_whether_it_is_safe():
-    safe = stage_view(trace("max-rainfall"), "combiner", run).sentence
+    safe = stage_view(trace("max-rainfall"), "combiner").sentence
     assert "from 6 pairs to 4. The answer is the same." in safe
-    assert (
-        "not safe"
-        in stage_view(trace("mean-rainfall", combiner="reducer"), "combiner", run).sentence
-    )
+    assert "not safe" in stage_view(trace("mean-rainfall", combiner="reducer"), "combiner").sentence
 
 
 def test_the_arithmetic_for_a_key_with_a_negative_hash():

@@ -6,7 +6,7 @@ from driving import launch, serve
 from PIL import Image
 from playwright.sync_api import Page
 
-from mrviz import catalog
+from mrviz.jobs import catalog
 
 FRAME_MS = 80
 READING_MS = 1500

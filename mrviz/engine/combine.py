@@ -1,113 +1,60 @@
-"""Run the combiner on sorted runs, and merge a map task's spills into its segments."""
+"""The combiner is a reducer that runs inside a map task, so that fewer pairs cross the network."""
 
-from array import array
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from contextlib import closing
 
-from mrviz.engine import writables
-from mrviz.engine.comparators import Comparators
-from mrviz.engine.sort import group_ends, joined, merge
-from mrviz.engine.tasks import Tasks, first_misfit, short, type_name
-from mrviz.engine.trace import Calls, JobFailed, Run
-from mrviz.engine.writables import Type
+from mrviz.engine.context import TaskContext
+from mrviz.engine.failures import stage
+from mrviz.engine.job import LoadedJob
+from mrviz.engine.order import Order
+from mrviz.engine.pair_types import check_combined_types
+from mrviz.engine.reduce import call_for_groups
+from mrviz.model.trace import Segment, Trace
 
 MIN_SPILLS_TO_COMBINE_AGAIN = 3  # mapreduce.map.combine.minspills
 
 
-def combine_stage(tasks: Tasks, order: Comparators) -> Iterator[list[Run]]:
-    for n, runs in enumerate(tasks.trace.spills):
-        yield from _combine(tasks, order, "combine", n, runs)
-
-
-def merge_spills_stage(tasks: Tasks, order: Comparators) -> Iterator[list[Run]]:
-    trace = tasks.trace
-    for n, runs in enumerate(trace.combined):
-        task = trace.map_name(n)
-        by_partition = defaultdict(list)
-        for run in runs:
-            by_partition[run.partition].append(run)
-        if trace.spill_count(n) > 1:
-            order.sort.learn(task, joined(run.pairs for run in runs))
-            spilled = sorted(by_partition.items())
-            runs = [
-                Run(p, None, merge(task, parts, order.sort, order.ties)) for p, parts in spilled
-            ]
-        yield runs
-
-
-def combine_again_stage(tasks: Tasks, order: Comparators) -> Iterator[list[Run]]:
-    for n, runs in enumerate(tasks.trace.merges):
-        if tasks.trace.spill_count(n) >= MIN_SPILLS_TO_COMBINE_AGAIN:
-            yield from _combine(tasks, order, "combine-again", n, runs)
+@stage("combine")
+def combine_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
+    """From `trace.spills` to `trace.combined`."""
+    stage_start = len(trace.pairs)
+    for n, segments in enumerate(trace.spills):
+        if trace.combiner:
+            _combine_task(job, order, n, segments, stage_start, into=trace.combined)
         else:
-            yield runs
+            trace.combined.append(segments)
 
 
-def _combine(
-    tasks: Tasks, order: Comparators, stage: str, n: int, runs: list[Run]
-) -> Iterator[list[Run]]:
-    """Yield one map task's runs as the combiner rewrites them. Nothing is sorted again."""
-    trace = tasks.trace
-    if trace.combiner is None or not runs:
-        yield runs
-        return
-    task = trace.map_name(n)
-    pairs = joined(run.pairs for run in runs)
-    order.combiner_group.learn(task, pairs)
-    as_sorted = order.combiner_group is order.sort  # then the sort has already found the groups
-    groups = [
-        run.key_ends
-        if as_sorted and run.key_ends
-        else group_ends(task, run.pairs, order.combiner_group)
-        for run in runs
-    ]
-    ends: list[int] = []
-    for run_ends in groups:
-        before = ends[-1] if ends else 0
-        ends += [before + end for end in run_ends]
-
-    file = trace.splits[n].file
-    made, failure = tasks.reduce_with(stage, task, trace.combiner, file, pairs, ends)
-    yield list(_share_out(made, runs, groups))
-    _check_types(tasks, stage, task, made)
-    if failure:
-        raise JobFailed(failure)
+@stage("combine-again")
+def combine_again_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
+    """From `trace.merged_spills` to `trace.segments`."""
+    stage_start = len(trace.pairs)
+    for n, segments in enumerate(trace.merged_spills):
+        if trace.combiner and trace.spill_count(n) >= MIN_SPILLS_TO_COMBINE_AGAIN:
+            _combine_task(job, order, n, segments, stage_start, into=trace.segments)
+        else:
+            trace.segments.append(segments)
 
 
-def _share_out(made: Calls, runs: list[Run], groups: list[Sequence[int]]) -> Iterator[Run]:
-    """The task's calls ran as one batch. Give each run the calls that were made for it."""
-    first_call = written = 0
-    for run, ends in zip(runs, groups):
-        own = made.output_ends[first_call : first_call + len(ends)]
-        output_ends = array("I", (end - written for end in own))
-        outputs = made.outputs[written : written + (output_ends[-1] if output_ends else 0)]
-        yield Run(run.partition, run.spill, outputs, Calls(run.pairs, ends, outputs, output_ends))
-        first_call += len(ends)
-        written += len(outputs)
+def _combine_task(
+    job: LoadedJob,
+    order: Order,
+    n: int,
+    segments: list[Segment],
+    stage_start: int,
+    into: list[list[Segment]],
+) -> None:
+    """Replace each segment of map task `n` with what the combiner writes for its groups.
 
-
-def _check_types(tasks: Tasks, stage: str, task: str, made: Calls) -> None:
-    trace, where = tasks.trace, slice(made.outputs.start, made.outputs.stop)
-    for part, kind, column in (
-        ("key", trace.key_type, trace.pairs.keys),
-        ("value", trace.value_type, trace.pairs.values),
-    ):
-        declared = tasks.declared[f"{part}_type"]
-        wrong = first_misfit(column[where], declared or _with_room_to_add(kind))
-        if wrong is not None:
-            item = column[made.outputs[wrong]]
-            message = (
-                f"The combiner wrote the {part} {short(item)}, whose type is "
-                f"{type_name(writables.infer([item]))}. The mapper's {part} type is "
-                f"{type_name(kind)}, and a combiner must write the same types."
-            )
-            tasks.refuse(stage, task, trace.combiner or "", made, made.outputs[wrong], message)
-        if "double" in kind and (declared or part == "key"):
-            column[where] = [writables.widen(item, kind) for item in column[where]]
-
-
-def _with_room_to_add(kind: Type) -> Type:
-    """A job that declares no type is not failed because a sum outgrows 32 bits."""
-    if isinstance(kind, tuple):
-        return tuple("long" if field == "int" else field for field in kind)
-    return "long" if kind == "int" else kind
+    As in Hadoop, that is not sorted again.
+    """
+    trace, combined = job.trace, list[Segment]()
+    task, name = trace.map_task(n), trace.combiner or ""
+    groups = [order.combiner_group.group_ends(segment.pairs, task) for segment in segments]
+    into.append(combined)
+    with closing(TaskContext(trace, job.limits, stage_start, trace.splits[n].file)) as context:
+        for segment, ends in zip(segments, groups):
+            calls, failed = call_for_groups(job, name, task, segment.pairs, ends, context)
+            combined.append(Segment(segment.partition, segment.spill, calls.outputs, calls))
+            if failed:
+                raise failed
+    check_combined_types(job, task, [segment.calls for segment in combined if segment.calls])

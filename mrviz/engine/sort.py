@@ -1,71 +1,77 @@
-"""Sort, merge and group: the three things that Hadoop does with a comparator."""
+"""Each map task sorts its pairs by partition and key, a buffer at a time, and merges the results.
+
+The full buffer that it writes to disk is a spill. One partition's part of a spill is a segment.
+"""
 
 import heapq
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
-from mrviz.engine.comparators import Comparator, Ties
-from mrviz.engine.tasks import Tasks
-from mrviz.engine.trace import Run
+from mrviz.engine.failures import stage
+from mrviz.engine.order import Order
+from mrviz.model.failure import Task
+from mrviz.model.trace import Segment, Trace, joined
 
-_no_pairs = array("I").__copy__  # four bytes for a pair's number, where a list takes forty
+_new_pile = array("I").__copy__  # four bytes for a pair's number, where a list takes forty
 
 
-def sort_stage(tasks: Tasks, order: Comparator, ties: Ties) -> Iterator[list[Run]]:
-    """Each time a map task's buffer is full, it sorts the pairs by partition and key."""
-    trace = tasks.trace
+@stage("sort")
+def sort_stage(trace: Trace, order: Order) -> None:
+    """From `trace.mapped` and `trace.partitions` to `trace.spills`."""
     for n, (calls, partitions) in enumerate(zip(trace.mapped, trace.partitions)):
-        task, pairs = trace.map_name(n), calls.outputs
-        ranks = order.of(task, pairs)
-        full = trace.scenario.settings.spill_every or len(pairs) or 1
-        runs: list[Run] = []
-        for spill, start in enumerate(range(0, len(pairs), full)):
-            buffer = slice(start, start + full)
-            with order.comparing(task):
-                runs += _sort(spill, pairs[buffer], partitions[buffer], ranks[buffer], ties)
-        yield runs
+        task, pairs = trace.map_task(n), calls.outputs
+        ranks = order.sort.ranks(pairs, task)
+        buffer_size = trace.scenario.settings.spill_every or len(pairs) or 1
+        segments: list[Segment] = []
+        with order.sort.comparing(task):
+            for spill, start in enumerate(range(0, len(pairs), buffer_size)):
+                held = slice(start, start + buffer_size)
+                segments += _sort_spill(spill, pairs[held], partitions[held], ranks[held], order)
+        trace.spills.append(segments)
 
 
-def _sort(
-    spill: int, pairs: range, partitions: list[int], ranks: list[Any], ties: Ties
-) -> Iterator[Run]:
+def _sort_spill(
+    spill: int, pairs: range, partitions: list[int], ranks: list[Any], order: Order
+) -> Iterator[Segment]:
     # Keys repeat a lot, so it is faster to pile up equal keys and sort only the piles.
-    piles: dict[int, dict[Any, array[int]]] = {p: defaultdict(_no_pairs) for p in set(partitions)}
+    piles: dict[int, dict[Any, array[int]]] = {p: defaultdict(_new_pile) for p in set(partitions)}
     for pair, partition, rank in zip(pairs, partitions, ranks):
         piles[partition][rank].append(pair)
-    for partition, pile in sorted(piles.items()):
-        by_rank = sorted(pile.items(), key=itemgetter(0))
-        in_order = ties.deal_each(list(map(itemgetter(1), by_rank)))
-        ends = array("I", accumulate(map(len, in_order)))
-        yield Run(partition, spill, joined(in_order), key_ends=ends)
+    for partition, by_rank in sorted(piles.items()):
+        in_order = (order.ties.arrange(by_rank[rank]) for rank in sorted(by_rank))
+        yield Segment(partition, spill, joined(in_order))
 
 
-def merge(task: str, runs: Sequence[Run], order: Comparator, ties: Ties) -> Sequence[int]:
-    """Take the smallest pair at the front of any run, until all are empty.
+@stage("merge-spills")
+def merge_spills_stage(trace: Trace, order: Order) -> None:
+    """From `trace.combined` to `trace.merged_spills`: one segment for each partition."""
+    for n, segments in enumerate(trace.combined):
+        if trace.spill_count(n) > 1:
+            by_partition = defaultdict(list)
+            for segment in segments:
+                by_partition[segment.partition].append(segment)
+            segments = [
+                Segment(partition, None, merge(spilled, order, trace.map_task(n)))
+                for partition, spilled in sorted(by_partition.items())
+            ]
+        trace.merged_spills.append(segments)
 
-    This trusts each run to be sorted. If a combiner changed the keys, it stays out of order.
+
+def merge(segments: Sequence[Segment], order: Order, task: Task) -> Sequence[int]:
+    """Take the smallest pair at the front of any segment, until all are empty.
+
+    This trusts each segment to be sorted. If a combiner changed the keys, it stays out of order.
     """
-    if len(runs) == 1:
-        return runs[0].pairs
-    ranked = [zip(order.of(task, run.pairs), run.pairs) for run in ties.deal(runs)]
-    with order.comparing(task):
-        if order.tasks.trace.key_type == "null" and not order.function:
-            return joined(run.pairs for run in ties.deal(runs))  # None cannot be compared
+    if len(segments) == 1:
+        return segments[0].pairs
+    ranked = [
+        zip(order.sort.ranks(segment.pairs, task), segment.pairs)
+        for segment in order.ties.arrange(segments)
+    ]
+    if order.sort.finds_all_equal:  # then the tie breaker alone decides
+        return joined(segment.pairs for segment in order.ties.arrange(segments))
+    with order.sort.comparing(task):
         return array("I", map(itemgetter(1), heapq.merge(*ranked, key=itemgetter(0))))
-
-
-def group_ends(task: str, pairs: Sequence[int], grouping: Comparator) -> list[int]:
-    """Where each group stops. A group is a row of neighbours that compare as equal."""
-    groups = groupby(grouping.of(task, pairs))
-    return list(accumulate(len(list(group)) for _, group in groups))
-
-
-def joined(parts: Iterable[Sequence[int]]) -> Sequence[int]:
-    whole = _no_pairs()
-    for part in parts:
-        whole.extend(part)
-    return whole

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from mrviz.engine.scenario import InputFile, Settings
-from mrviz.engine.trace import Split
-from mrviz.limits import Refusal
+from mrviz.model.limits import Refusal
+from mrviz.model.scenario import InputFile, Settings
+from mrviz.model.trace import Split
 
 SLOP = 1.1  # the last split may run 10% over, so that no task gets just a sliver
 

@@ -9,9 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from mrviz.helpers import int32, string_hash
-
-# "text", "int", "long", "double" or "null". A tuple of them is a composite.
-Type = str | tuple[str, ...]
+from mrviz.model.trace import Type
 
 FIXED_SIZES = {"int": 4, "long": 8, "double": 8, "null": 0}
 SEGMENT_TRAILER = 6  # an end marker of 2 bytes and a checksum of 4

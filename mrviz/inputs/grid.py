@@ -13,7 +13,7 @@ from typing import Any
 
 import pandas as pd
 
-from mrviz.limits import COMMAND_LINE, TABLE_CELLS, Limits, Refusal
+from mrviz.model.limits import COMMAND_LINE, TABLE_CELLS, Limits, Refusal
 
 Grid = list[list[str]]
 SPACES = " "

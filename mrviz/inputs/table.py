@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NoReturn
 
-from mrviz.engine.scenario import InputFile
 from mrviz.engine.split import read_lines
 from mrviz.helpers import tokens
 from mrviz.inputs import pages, rainfall
@@ -12,7 +11,8 @@ from mrviz.inputs.grid import SPACES, Grid, is_workbook, read_csv, read_workbook
 from mrviz.inputs.kind import Kind, Unusable
 from mrviz.inputs.text import as_text_file
 from mrviz.inputs.upload import Prepared, Skipped, TableReport, Unclear, Upload
-from mrviz.limits import Limits, Refusal
+from mrviz.model.limits import Limits, Refusal
+from mrviz.model.scenario import InputFile
 
 KINDS = {"rainfall": rainfall.KIND, "pages": pages.KIND}
 

@@ -6,7 +6,7 @@ import zlib
 
 from bs4 import UnicodeDammit
 
-from mrviz.limits import Limits, Refusal
+from mrviz.model.limits import Limits, Refusal
 
 
 def as_utf8(data: bytes) -> bytes:

@@ -1,12 +1,11 @@
-"""A user's files, prepared for a job, and the account of what was done to them."""
+"""A user's files, and the account of what was done to prepare them for a job."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mrviz.engine.scenario import InputFile
 from mrviz.engine.split import is_hidden
-from mrviz.inputs.text import as_text_file, unpacked
-from mrviz.limits import Limits, Refusal
+from mrviz.model.limits import Refusal
+from mrviz.model.scenario import InputFile
 
 # How to read a table. Each is a flag and a URL parameter.
 TABLE_OPTIONS = {
@@ -74,22 +73,6 @@ class Unclear(Refusal):
         super().__init__(message)
         self.choices, self.chosen = choices, chosen
 
-
-def prepare(
-    table: str | None, uploads: Sequence[Upload], chosen: Mapping[str, str], limits: Limits
-) -> tuple[Prepared, ...]:
-    """`table` is the kind of table that the job declares, if any."""
-    room, prepared = limits.input_bytes, []
-    for upload in uploads:
-        if is_hidden(upload.name):
-            prepared.append(Prepared(InputFile(upload.name, b"")))
-            continue
-        data = unpacked(upload.name, upload.data, room, limits)
-        room -= len(data)
-        if table is None:
-            prepared.append(Prepared(InputFile(upload.name, as_text_file(upload.name, data))))
-        else:
-            from mrviz.inputs.table import read_table  # it loads pandas, which text does without
-
-            prepared.append(read_table(table, Upload(upload.name, data), chosen, limits))
-    return tuple(prepared)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """So that it can be copied, and can come back from a worker process."""
+        return Unclear, (str(self), self.choices, self.chosen)

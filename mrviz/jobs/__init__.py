@@ -1,1 +1,1 @@
-"""The built-in jobs, each in the format that a student writes. They are read as text."""
+"""The built-in jobs, each in the format that a student writes. catalog.py reads them."""

@@ -1,31 +1,34 @@
-"""The figure's JavaScript and CSS. There is no build step: the modules are joined as text."""
+"""The figure's JavaScript and CSS. There is no build step: a browser loads the modules."""
 
-import re
+import base64
+import json
 from functools import cache
 from pathlib import Path
 
 from mrviz.views import palette
 
 _FOLDER = Path(__file__).parent
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
-_EXPORT = re.compile(r"^export (?!default)", re.MULTILINE)
-_DOC_COMMENT = re.compile(r"^ */\*\*.*?\*/\n", re.MULTILINE | re.DOTALL)
 
 
 @cache
-def script(entry: str) -> str:
-    """One module made of `entry` and all it imports. Top-level names must not clash."""
-    sources: dict[str, str] = {}
+def inline_scripts(entry: str) -> str:
+    """The HTML that runs `entry` in a page that has no files beside it.
 
-    def add(name: str) -> None:
-        source = (_FOLDER / name).read_text("utf-8")
-        for needed in _IMPORT.findall(source):
-            if needed not in sources:
-                add(needed)
-        sources[name] = _DOC_COMMENT.sub("", _EXPORT.sub("", _IMPORT.sub("", source)))
+    An import map gives each module a name, and a data URL that holds its whole text.
+    """
+    modules = {f"mrviz/{path.name}": _data_url(path) for path in sorted(_FOLDER.glob("*.js"))}
+    return (
+        f'<script type="importmap">{json.dumps({"imports": modules})}</script>\n'
+        f'<script type="module">import "mrviz/{entry}";</script>'
+    )
 
-    add(entry)
-    return "\n".join(sources.values())
+
+def _data_url(path: Path) -> str:
+    source = path.read_text("utf-8")
+    # A data URL has no folder, so "./dom.js" would lead nowhere. Nothing else is changed.
+    for other in _FOLDER.glob("*.js"):
+        source = source.replace(f'"./{other.name}"', f'"mrviz/{other.name}"')
+    return f"data:text/javascript;base64,{base64.b64encode(source.encode()).decode()}"
 
 
 @cache

@@ -7,17 +7,16 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from mrviz import links
-from mrviz.engine import pipeline
-from mrviz.engine.scenario import Job, Settings
-from mrviz.engine.trace import Trace
+from mrviz import runners
+from mrviz.analysis.answers import output_lines, same_answer
+from mrviz.analysis.check import check
+from mrviz.analysis.faults import Report
 from mrviz.inputs.upload import Upload
-from mrviz.limits import APP
-from mrviz.links import View
-from mrviz.teach.check import check
-from mrviz.teach.faults import Report
-from mrviz.views.answers import output_lines, same_answer
-from mrviz.views.words import describe_failure
+from mrviz.model.limits import APP
+from mrviz.model.scenario import Job, Settings
+from mrviz.model.trace import Trace
+from mrviz.views.failures import describe_failure
+from mrviz.views.view import View, start_view
 
 _UNSEEN_LENGTHS = (2, 4, 8, 16, 40)  # the shortest first, so that a fault shows on few lines
 _SETTINGS = Settings(reducers=2, split_lines=3)
@@ -37,11 +36,11 @@ class Exercise:
 
     def view(self, code: str, text: str | None = None) -> View:
         uploads = (Upload("input.txt", (text or self.example).encode()),)
-        return replace(links.start("word-count"), code=code, uploads=uploads, settings=_SETTINGS)
+        return replace(start_view("word-count"), code=code, uploads=uploads, settings=_SETTINGS)
 
     def expected(self, text: str | None = None) -> Trace:
         scenario = self.view(self.solution, text).scenario
-        return pipeline.run(replace(scenario, job=Job(self.name, self.solution)))
+        return runners.run(replace(scenario, job=Job(self.name, self.solution)))
 
     def unseen_input(self, random: Random, length: int) -> str:
         serials = random.sample(range(1, 200), length)
@@ -78,7 +77,7 @@ def mark(exercise: Exercise, code: str) -> Mark:
     unseen = [exercise.unseen_input(random, length) for length in _UNSEEN_LENGTHS]
     for text in (exercise.example, *unseen):
         view, expected = exercise.view(code, text), exercise.expected(text)
-        trace = pipeline.run(view.scenario, APP)
+        trace = runners.run(view.scenario, APP)
         where = "the example" if text is exercise.example else "a new input, shown in the figure"
         if trace.failure or not same_answer(trace, expected):
             problem = describe_failure(trace.failure) if trace.failure else "The answer is wrong."
@@ -90,10 +89,9 @@ def mark(exercise: Exercise, code: str) -> Mark:
     if "combiner" in exercise.defines and not _combines(trace):
         return Mark(False, "The answers are right, but the combiner saves nothing yet.", *shown)
     report = check(view.scenario, APP)
-    if report.faults or report.failure:
-        return Mark(
-            False, "The answers are right here, but the check found a fault.", *shown, report
-        )
+    if not report.passed:
+        why = "found a fault" if report.faults or report.failure else "could not finish"
+        return Mark(False, f"The answers are right here, but the check {why}.", *shown, report)
     verdict = f"Passed: right on {len(unseen)} new inputs, and the check found no fault."
     return Mark(True, verdict, *shown)
 

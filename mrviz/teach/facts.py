@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 
-from mrviz.engine.trace import Trace
+from mrviz.analysis.answers import output_lines
 from mrviz.engine.writables import as_text
-from mrviz.engine.write import combiner_runs
-from mrviz.limits import Refusal
-from mrviz.views.answers import output_lines
+from mrviz.model.limits import Refusal
+from mrviz.model.trace import Trace
+from mrviz.views.failures import cause
 from mrviz.views.words import rounded
 
 FAILS = "fails"
@@ -58,12 +58,12 @@ _PLAIN: dict[str, Callable[[Trace], object]] = {
     "lines-read": lambda trace: _row(len(split.lines) for split in trace.splits),
     "offsets": lambda trace: _row(offset for split in trace.splits for offset in split.offsets),
     "spills": lambda trace: max(map(trace.spill_count, range(len(trace.spills))), default=0),
-    "combiner-calls": lambda trace: sum(len(calls) for _, _, calls in combiner_runs(trace)),
+    "combiner-calls": lambda trace: sum(len(calls) for _, _, calls in trace.combiner_calls()),
     "shuffled": lambda trace: trace.counters["REDUCE_INPUT_RECORDS"],
     "reducers": lambda trace: len(trace.reduced),
-    "idle-reducers": lambda trace: sum(not pairs for pairs in trace.merged),
-    "loads": lambda trace: _row(map(len, trace.merged)),
-    "busiest": lambda trace: max(map(len, trace.merged), default=0),
+    "idle-reducers": lambda trace: sum(not pairs for pairs in trace.reduce_inputs),
+    "loads": lambda trace: _row(map(len, trace.reduce_inputs)),
+    "busiest": lambda trace: max(map(len, trace.reduce_inputs), default=0),
     "calls": lambda trace: trace.counters["REDUCE_INPUT_GROUPS"],
 }
 _OF_A_KEY: dict[str, Callable[[Trace, str], object]] = {
@@ -79,7 +79,7 @@ def fact(trace: Trace, asked: str) -> str:
     """The fact as text. Every fact of a failed run is the word `fails`, except `error`."""
     name, _, key = asked.partition(" ")
     if asked == "error":
-        return trace.failure.message if trace.failure else "nothing"
+        return cause(trace.failure) if trace.failure else "nothing"
     if name not in (_OF_A_KEY if key else _PLAIN):
         known = ", ".join([*_PLAIN, "error", *(f"{name} KEY" for name in _OF_A_KEY)])
         raise Refusal(f"There is no fact {asked!r}. There are: {known}.")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from mrviz.inputs.text import as_utf8
-from mrviz.limits import Refusal
+from mrviz.model.limits import Refusal
 
 T = TypeVar("T")
 _NAMES = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}

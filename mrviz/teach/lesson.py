@@ -4,21 +4,22 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from mrviz import links, options
-from mrviz.engine import pipeline
-from mrviz.engine.scenario import Settings
-from mrviz.engine.trace import Trace
+from mrviz import runners
 from mrviz.inputs.upload import Upload
-from mrviz.limits import APP
-from mrviz.links import View
+from mrviz.model import options
+from mrviz.model.limits import APP
+from mrviz.model.scenario import Settings
+from mrviz.model.trace import Trace
 from mrviz.teach.facts import FAILS, fact, fill
 from mrviz.teach.fields import Fields
+from mrviz.views.failures import describe_failure
 from mrviz.views.steps import STEPS
-from mrviz.views.words import describe_failure
+from mrviz.views.view import View, start_view
 
 FORMAT = 1
 START = "start"  # a stop before the first step: only the bytes and the cuts are shown
 CONTROLS = ("version", "splits", *(n for n in options.BY_NAME if not n.startswith("split-")))
+Needs = tuple[tuple[str, str], ...]
 _BOUND = re.compile(r"at (most|least) (\d+)")
 
 
@@ -33,12 +34,18 @@ class Choice:
 class Goal:
     text: str
     controls: list[str]
-    needs: Mapping[str, str]  # each fact, and its value or "at most N" or "at least N"
+    needs: Needs  # each fact, and its value or "at most N" or "at least N"
     solution: View
     done: str  # its {facts} are filled in from the run that reached the goal
 
     def is_met(self, trace: Trace) -> bool:
-        return all(_meets(fact(trace, name), wanted) for name, wanted in self.needs.items())
+        return praise(trace, self.needs, self.done) is not None
+
+
+def praise(trace: Trace, needs: Needs, done: str) -> str | None:
+    """A goal's closing text, if this run reaches the goal."""
+    is_met = all(_meets(fact(trace, name), wanted) for name, wanted in needs)
+    return fill(done, trace) if is_met else None
 
 
 def _meets(value: str, wanted: str) -> bool:
@@ -73,8 +80,15 @@ def with_job_of(view: View, version: View) -> View:
     return replace(view, job=version.job, sample=version.sample, code=version.code)
 
 
-def read_lesson(file: str, data: bytes) -> Lesson:
-    """Reading a lesson also runs it, so a question with no right answer is found at once."""
+def lesson_name(file: str) -> str:
+    return re.sub(r"^\d+[-_ ]", "", file.rpartition(".")[0])
+
+
+def read_lesson(file: str, data: bytes, code_type: type[str] = str) -> Lesson:
+    """Reading a lesson also runs it, so a question with no right answer is found at once.
+
+    Its code runs in the sandbox, unless `code_type` is ShippedCode.
+    """
     top = Fields.parse(file, data)
     if top.get("format", int) != FORMAT:
         raise top.fault("format", f"This mrviz reads format {FORMAT}.")
@@ -82,21 +96,23 @@ def read_lesson(file: str, data: bytes) -> Lesson:
     shared = top.get("run", dict, {})
     if shared:
         _run(top.child("run"))
-    parts = [_part(part, shared) for part in top.children("part", 1)]
-    name = re.sub(r"^\d+[-_ ]", "", file.rpartition(".")[0])
-    return Lesson(name, top.get("title", str), top.get("about", str, ""), parts)
+    parts = [_part(part, shared, code_type) for part in top.children("part", 1)]
+    return Lesson(lesson_name(file), top.get("title", str), top.get("about", str, ""), parts)
 
 
-def _part(part: Fields, shared: dict[str, object]) -> Part:
+def _part(part: Fields, shared: dict[str, object], code_type: type[str]) -> Part:
+    def typed(view: View) -> View:
+        return view if view.code is None else replace(view, code=code_type(view.code))
+
     part.only("intro", "show", "run", "version", "question", "goal")
     run = Fields(shared | part.get("run", dict, {}), part.file, f"{part.path}run.")
-    view = replace(_run(run), show=part.get("show", str, "") or None)
+    view = replace(typed(_run(run)), show=part.get("show", str, "") or None)
     if view.show not in (None, "figure", "code"):
         raise part.fault("show", "Use one of: figure, code.")
-    versions = {v.get("title", str): _version(v, view) for v in part.children("version", 0)}
+    versions = {v.get("title", str): typed(_version(v, view)) for v in part.children("version", 0)}
     view = with_job_of(view, next(iter(versions.values()), view))
     with part.blaming("run"):
-        trace = pipeline.run(view.scenario, APP)
+        trace = runners.run(view.scenario, APP)
     if trace.failure and trace.failure.stage == "load":
         raise run.fault("code", describe_failure(trace.failure))
 
@@ -135,7 +151,7 @@ def _run(run: Fields) -> View:
     run.only("job", "sample", "code", "input", "files", "settings")
     job, sample = run.get("job", str, "word-count"), run.get("sample", str, "")
     with run.blaming("job"):
-        view = links.start(job, sample)
+        view = start_view(job, sample)
     files = {"input.txt": run.get("input", str)} if "input" in run.table else {}
     if "files" in run.table:
         files |= {name: run.child("files").get(name, str) for name in run.get("files", dict)}
@@ -152,7 +168,7 @@ def _version(version: Fields, view: View) -> View:
     version.only("title", "job", "replace", "with", "add")
     if job := version.get("job", str, ""):
         with version.blaming("job"):
-            view = with_job_of(view, links.start(job))
+            view = with_job_of(view, start_view(job))
     source = view.program.source
     if old := version.get("replace", str, ""):
         if old not in source:
@@ -194,14 +210,14 @@ def _goal(fields: Fields, view: View, versions: Mapping[str, View], opening: Tra
         raise fields.fault("solution", f"There is no version {title!r}.")
     with fields.blaming("solution"):
         solution = with_job_of(view, versions.get(title, view)).with_settings(changes)
-        solved = pipeline.run(solution.scenario, APP)
+        solved = runners.run(solution.scenario, APP)
 
-    needs = {name: str(value) for name, value in fields.get("needs", dict).items()}
+    needs = tuple((name, str(value)) for name, value in fields.get("needs", dict).items())
     _filled(fields, "done", solved)
     done = " ".join(fields.get("done", str).split())
     goal = Goal(_filled(fields, "text", opening), controls, needs, solution, done)
     with fields.blaming("needs"):
-        got = {name: fact(solved, name) for name in needs}
+        got = {name: fact(solved, name) for name, _ in needs}
     if goal.is_met(opening):
         raise fields.fault("needs", "The goal is met before anything is changed.")
     if not goal.is_met(solved):

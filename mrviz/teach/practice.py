@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 from html import escape
 from random import Random
 
-from mrviz import links
 from mrviz.teach import questions
 from mrviz.teach.question import Question
 from mrviz.views.markup import tag
+from mrviz.views.view import View
 
 _STYLE = (
     "body{max-width:44em;margin:2em auto;font:11pt/1.4 sans-serif}"
@@ -47,16 +47,15 @@ def sheet_length() -> int:
 
 def sheet(seed: str) -> str:
     def item(asked: Question) -> str:
-        given = tag("pre", "\n".join(asked.given)) * bool(asked.given)
+        given = tag("pre", "\n".join(asked.given)) if asked.given else ""
         return tag("p", asked.text) + given + tag("p", f"Answer ({asked.form})", "blank")
 
     return _page(f"MapReduce practice, sheet {seed}", seed, item)
 
 
-def answer_key(seed: str, app_url: str) -> str:
+def answer_key(seed: str, link_to: Callable[[View], str]) -> str:
     def item(asked: Question) -> str:
-        url = escape(f"{app_url}?{links.query(asked.view)}")
-        link = f'<a href="{url}">Open it in the figure</a>'
+        link = f'<a href="{escape(link_to(asked.view))}">Open it in the figure</a>'
         return f"<p>{tag('b', asked.answer)}</p>{tag('p', asked.working)}{link}"
 
     return _page(f"Answers to sheet {seed}", seed, item)

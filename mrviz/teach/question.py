@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mrviz import links
-from mrviz.engine import pipeline
-from mrviz.engine.scenario import Settings
-from mrviz.engine.trace import Trace
+from mrviz import runners
 from mrviz.inputs.upload import Upload
-from mrviz.links import View
+from mrviz.model.scenario import Settings
+from mrviz.model.trace import Trace
+from mrviz.views.view import ShippedCode, View, start_view
 
 WORDS = ("ant", "bee", "cat", "dog", "elk", "fox", "hen", "lark", "newt", "otter", "wren")
 
@@ -41,12 +40,12 @@ def run(
     texts = {name: "".join(f"{line}\n" for line in lines) for name, lines in files.items()}
     uploads = tuple(Upload(name, text.encode()) for name, text in texts.items())
     code = given.pop("code", None)
-    view = replace(links.start(job), uploads=uploads, settings=Settings(**given), code=code)
-    return replace(view, step=step), pipeline.run(view.scenario)
+    view = replace(start_view(job), uploads=uploads, settings=Settings(**given), code=code)
+    return replace(view, step=step), runners.run(view.scenario)
 
 
 # A job with the key (word, number), for the questions on secondary sort.
-COMPOSITE_JOB = '''"""List each word's numbers in order, with secondary sort."""
+COMPOSITE_JOB = ShippedCode('''"""List each word's numbers in order, with secondary sort."""
 
 from mrviz.helpers import string_hash
 
@@ -66,4 +65,4 @@ def group_key(key):
 
 def reducer(key, numbers, context):
     context.write(key[0], list(numbers))
-'''
+''')

@@ -4,10 +4,10 @@ from dataclasses import replace
 from urllib.parse import urlencode
 
 from mrviz import links
-from mrviz.limits import LINK_CHARACTERS
-from mrviz.links import View
+from mrviz.model.limits import LINK_CHARACTERS
 from mrviz.ui.page import Params, params_in
 from mrviz.ui.tab import Tab, digest
+from mrviz.views.view import View
 
 _LONG_JOB = "long-job"  # in the tab's memory: the last job that was too long for a link
 _ELSEWHERE = (

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlencode
 
-from mrviz import catalog, links
-from mrviz.engine.scenario import Settings
 from mrviz.inputs.upload import TABLE_OPTIONS
-from mrviz.limits import APP, Refusal
-from mrviz.links import View
+from mrviz.jobs import catalog
+from mrviz.model.limits import APP, Refusal
+from mrviz.model.scenario import Settings
 from mrviz.ui import addresses, runs
 from mrviz.ui.desk import Desk
 from mrviz.ui.page import params_in
 from mrviz.ui.runs import Run
 from mrviz.views.figure.folding import MOST_LANES
+from mrviz.views.view import View, start_view
 
 OWN = "own"
 LAST_VIEW, OWN_JOB = "last-view", "own-job"  # in the tab's memory, each as a query
@@ -53,7 +53,7 @@ class Bench(Desk):
         if name == "job":
             self._choose_job(value)
         elif name == "sample" and value in catalog.built_in(view.job).samples:
-            self._move_to(replace(links.start(view.job, value), code=view.code))
+            self._move_to(replace(start_view(view.job, value), code=view.code))
         elif name in ("input", "text"):
             self._choose_input(value, is_edit=name == "text")
         elif name == "too-large":
@@ -94,7 +94,7 @@ class Bench(Desk):
         if job == OWN and OWN_JOB in self.tab.memory:
             fresh = addresses.view_at(params_in(self.tab.memory[OWN_JOB]), self.tab)[0]
         elif job in catalog.built_ins():
-            fresh = links.start(job)
+            fresh = start_view(job)
         else:
             return
         if now.uploads:  # keep the user's input, how it is read, and the splits that suit it
@@ -121,7 +121,7 @@ class Bench(Desk):
     def _use(self, view: View) -> None:
         """A sample's splits are a line or two long. On a larger input, make about three instead."""
         with suppress(Refusal):
-            data = [item.file.data for item in view.prepared]
+            data = [item.file.data for item in runs.prepared(view)]
             size, lines = view.settings.split_size, view.settings.split_lines
             amount = sum(map(len, data)) if size else sum(text.count(b"\n") for text in data)
             if (each := size or lines) and amount > MOST_LANES * each:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from html import escape
 
-from mrviz.teach.course import built_in_lessons, own_lessons
+import streamlit as st
+
+from mrviz.teach.course import built_in_lessons, own_lessons, own_names
 from mrviz.teach.lesson import Lesson
-from mrviz.ui import controls
+from mrviz.ui import controls, runs
 from mrviz.ui.controls import element, link, notice, say
 from mrviz.ui.lesson import Learning, is_finished, where_left
 from mrviz.ui.page import Page, Params, panel
@@ -14,26 +16,21 @@ from mrviz.views import markup
 
 
 def open_page(tab: Tab, params: Params) -> Page:
-    own, problems = own_lessons()
-    taken = {lesson.name for lesson in own}
+    asked, taken = params.get("lesson"), own_names()
     course = [lesson for lesson in built_in_lessons() if lesson.name not in taken]
-    asked = params.get("lesson")
-    for lessons in (own, course):
-        for n, lesson in enumerate(lessons):
-            if lesson.name == asked:
-                return Learning(tab, lessons, n, params)
-    unknown = [f"There is no lesson {asked[:60]!r}."] if asked else []
-    return Contents(tab, own, course, unknown + problems)
+    lessons = own_lessons(runs.own_lesson)[0] if asked in taken else course
+    for n, lesson in enumerate(lessons):
+        if lesson.name == asked:
+            return Learning(tab, lessons, n, params)
+    return Contents(tab, course, [f"There is no lesson {asked[:60]!r}."] if asked else [])
 
 
 class Contents(Page):
     path = "course"
 
-    def __init__(
-        self, tab: Tab, own: list[Lesson], course: list[Lesson], problems: list[str]
-    ) -> None:
+    def __init__(self, tab: Tab, course: list[Lesson], problems: list[str]) -> None:
         super().__init__(tab)
-        self.own, self.course, self.problems = own, course, problems
+        self.course, self.problems = course, problems
 
     def act(self, name: str, value: str) -> None:
         """This page has only links."""
@@ -42,17 +39,22 @@ class Contents(Page):
         return {}
 
     def draw(self) -> None:
-        said = [notice(problem, "bad") for problem in self.problems]
+        # The teacher's lessons may have to wait for the sandbox, so the course is drawn first.
+        above = st.container(key="own-lessons")
+        panel(self.tab, "contents", self._cards(self.course))
+        own, problems = own_lessons(runs.own_lesson)
+        said = [notice(problem, "bad") for problem in self.problems + problems]
         said.append(markup.tag("h1", "Learn MapReduce in about an hour", "mv-headline"))
-        said.append(controls.row(*self._way_on()))
-        if self.own:
-            said += [markup.heading("Your teacher's lessons"), self._cards(self.own)]
+        said.append(controls.row(*self._way_on(own)))
+        if own:
+            said += [markup.heading("Your teacher's lessons"), self._cards(own)]
             said.append(markup.heading("The course"))
-        panel(self.tab, "contents", *said, self._cards(self.course))
+        with above:
+            panel(self.tab, "welcome", *said)
 
-    def _way_on(self) -> Iterator[str]:
+    def _way_on(self, own: list[Lesson]) -> Iterator[str]:
         tab = self.tab
-        if waiting := [one for one in self.own + self.course if not is_finished(tab, one)]:
+        if waiting := [one for one in own + self.course if not is_finished(tab, one)]:
             label = "Go on" if tab.finished else "Start the first lesson"
             yield link(label, where_left(tab, waiting[0]), "mv-button mv-main")
             yield say(

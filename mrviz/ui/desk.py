@@ -5,18 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from mrviz import options
-from mrviz.engine.scenario import Scenario, Settings
-from mrviz.limits import MAX_REDUCERS, Refusal
-from mrviz.links import SHOWS, View
+from mrviz.model import options
+from mrviz.model.limits import MAX_REDUCERS, Refusal
+from mrviz.model.scenario import Scenario, Settings
 from mrviz.ui import runs
 from mrviz.ui.page import Params, whole_number
 from mrviz.ui.runs import Run
 from mrviz.ui.tab import Tab
-from mrviz.views.export import combiner_when_on
 from mrviz.views.fitting import fitted
-from mrviz.views.stages import STAGES
-from mrviz.views.steps import STEPS
+from mrviz.views.steps import STAGES, STEPS
+from mrviz.views.view import SHOWS, View
+
+
+def line_count(data: bytes) -> int:
+    ends = data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
+    return ends + 1 if data and not data.endswith((b"\n", b"\r")) else ends
 
 
 @dataclass
@@ -35,10 +38,11 @@ class Desk:
 
     def scenario_of(self, view: View) -> tuple[Scenario, str]:
         """What runs for a view, and a word on any setting that had to give way."""
+        scenario = runs.scenario_of(view)
         if view.settings in self.as_given:
-            return view.scenario, ""
+            return scenario, ""
         settings, note = fitted(view.settings)
-        return replace(view.scenario, settings=settings), note
+        return replace(scenario, settings=settings), note
 
     def run(self) -> tuple[Run | None, str]:
         """The run and a word on it, or else the reason why there is none."""
@@ -93,7 +97,7 @@ class Desk:
             wanted = settings.reducers + (-1 if value.startswith("-") else 1)
             self._apply({"reducers": max(0, min(wanted, MAX_REDUCERS))})
         elif name == "combiner-switch" and (run := self.run()[0]):
-            self._apply({"combiner": combiner_when_on(run.trace) if value == "on" else "none"})
+            self._apply({"combiner": run.outline.combiner_when_on if value == "on" else "none"})
         elif name == "send":
             key, _, reducer = value.rpartition(":")
             assigned = dict(settings.assign) | {key: whole_number(reducer) or 0}
@@ -114,5 +118,5 @@ class Desk:
         """A new way to split starts from about three splits, whatever the size of the input."""
         data = b""
         with suppress(Refusal):
-            data = max((file.data for file in self.view.scenario.files), key=len)
-        return max(1, -(-len(data if by_bytes else data.splitlines()) // 3))
+            data = max((file.data for file in runs.scenario_of(self.view).files), key=len)
+        return max(1, -(-(len(data) if by_bytes else line_count(data)) // 3))

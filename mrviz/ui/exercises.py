@@ -1,25 +1,28 @@
 """Write-the-job exercises."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import streamlit as st
 
-from mrviz.limits import MAX_JOB_CHARACTERS, Refusal
-from mrviz.links import LAST_STEP
+from mrviz.analysis.answers import output_lines
+from mrviz.model.limits import MAX_JOB_CHARACTERS, Refusal
+from mrviz.runners.worker import Work
 from mrviz.teach.exercise import Mark, exercises, mark
-from mrviz.ui import controls, editor, figure, findings, runs, workshop
+from mrviz.ui import controls, door, editor, errands, figure, findings, runs, workshop
 from mrviz.ui.controls import element, link, notice, say
 from mrviz.ui.desk import Desk
 from mrviz.ui.page import Page, Params, address, panel
 from mrviz.ui.runs import Run
 from mrviz.ui.tab import Tab
 from mrviz.views import markup
-from mrviz.views.answers import changed_lines, output_lines
+from mrviz.views.view import LAST_STEP, View
 
 _BUTTONS = "Run", "Mark it"
+_MOST_LINES = 8
 
 
 class Exercising(Page):
@@ -35,6 +38,7 @@ class Exercising(Page):
         self.has_run = self.name in memory
         self.desk = Desk(tab, exercise.view(memory.get(self.name, exercise.starter)))
         self.desk.take_place(params)
+        self.is_to_mark = False
         self.marked: Mark | None = None
 
     def params(self) -> Params:
@@ -45,24 +49,31 @@ class Exercising(Page):
         desk.look(name, value)
         if name not in ("run", "check"):
             return
-        placed = partial(replace, step=desk.view.step, call=desk.view.call)
-        desk.change(placed(self.exercise.view(value)))
-        self.has_run, self.marked = True, None
+        self._show(self.exercise.view(value))
+        self.has_run, self.is_to_mark, self.marked = True, name == "check", None
         if len(value) <= MAX_JOB_CHARACTERS:
             self.tab.memory[self.name] = value
         runs.forget_failures(desk.view.program)
-        if name == "check":
-            try:
-                self.marked = mark(self.exercise, value)
-            except Refusal as refusal:
-                desk.problems = [str(refusal)]
-                return
-            desk.change(placed(self.marked.view))
-            if self.marked.passed:
+
+    def _show(self, view: View) -> None:
+        self.desk.change(replace(view, step=self.desk.view.step, call=self.desk.view.call))
+
+    def _mark(self) -> None:
+        """This waits for a worker, so it is part of drawing: a newer action can then replace it."""
+        try:
+            work = Work(mark, (self.exercise, self.desk.view.program.source))
+            self.marked = marked = door.through(work, is_long=True, needs_sandbox=True)
+            self._show(marked.view)
+            if marked.passed:
                 self.tab.finished.add(self.name)
+        except Refusal as refusal:
+            self.desk.problems = [f"Your job was not marked. {refusal}"]
+        self.is_to_mark = False
 
     def draw(self) -> None:
         exercise, desk, tab = self.exercise, self.desk, self.tab
+        if self.is_to_mark:
+            self._mark()
         run, note = (
             desk.run()
             if self.has_run
@@ -114,15 +125,17 @@ class Exercising(Page):
             yield workshop.printed(run)
 
     def _example(self, run: Run | None) -> str:
-        block, marked = partial(markup.lines_block, most=8), self.marked
+        block, marked = partial(markup.lines_block, most=_MOST_LINES), self.marked
         text = self.desk.view.uploads[0].data.decode()
         wanted = marked.expected if marked else output_lines(self.exercise.expected())
-        got = output_lines(run.trace) if run else wanted
-        missing, extra = changed_lines(wanted, got)
+        right, got = block(wanted), block([])
+        if run:
+            with suppress(Refusal):  # the figure's place says why
+                right, got = run.view(errands.beside_answer, tuple(wanted), _MOST_LINES)
         columns = {
             "The input": block(text.splitlines()),
-            "The right answer, in any order": block(wanted, missing),
-            "Your job wrote": block(got if run else [], extra),
+            "The right answer, in any order": right,
+            "Your job wrote": got,
         }
         titled = (
             element("div", markup.heading("", title), lines) for title, lines in columns.items()

@@ -1,18 +1,27 @@
 """Explore and the editor: two arrangements of one run, under one bar of settings."""
 
-from dataclasses import replace
+from contextlib import suppress
 
 import streamlit as st
 
-from mrviz import catalog
-from mrviz.engine.scenario import Scenario
-from mrviz.limits import Refusal
-from mrviz.ui import addresses, controls, figure, runs, settings, side_by_side, stages, workshop
+from mrviz.jobs import catalog
+from mrviz.model.limits import Refusal
+from mrviz.model.scenario import Scenario
+from mrviz.ui import (
+    addresses,
+    controls,
+    errands,
+    figure,
+    runs,
+    settings,
+    side_by_side,
+    stages,
+    workshop,
+)
 from mrviz.ui.bench import LAST_VIEW, OWN, OWN_JOB, Bench
 from mrviz.ui.page import Page, Params, panel, params_in
 from mrviz.ui.runs import Run
 from mrviz.ui.tab import Tab
-from mrviz.views.export import export_page
 from mrviz.views.steps import WELCOME
 from mrviz.views.words import clip, listed
 
@@ -46,8 +55,10 @@ class Exploring(Page):
             for take in (bench.look, bench.turn, bench.choose):
                 take(name, value)
         if name in ("run", "check"):
-            run = bench.run()[0] if name == "check" else None
-            self.checked = run.trace.scenario if run else None
+            self.checked = None
+        if name == "check":
+            with suppress(Refusal):
+                self.checked = bench.scenario_of(bench.view)[0]
         self._settle()
 
     def _settle(self) -> None:
@@ -142,10 +153,7 @@ class Exploring(Page):
 
         def exported() -> str:
             assert run
-            title, about = catalog.title_of(view.program), catalog.about(view.program)
-            # The page fits the settings to each of its counts of reducers, so it needs them whole.
-            trace = replace(run.trace, scenario=view.scenario)
-            return export_page(trace, runs.fresh_trace, title, about, view.step)
+            return run.download(self.tab.downloader, errands.exported, view.settings, view.step)
 
         st.download_button(
             "Export",
@@ -162,7 +170,7 @@ class Exploring(Page):
 def _skipped_rows(bench: Bench) -> list[str]:
     """A way to the input's pane, if that has something to say."""
     try:
-        reports = [item.report for item in bench.view.prepared if item.report]
+        reports = [item.report for item in runs.prepared(bench.view) if item.report]
     except Refusal:
         return [controls.button("Open the input", "pane", "input", "mv-small")]
     skipped, used = sum(len(r.skipped) for r in reports), sum(r.used for r in reports)

@@ -1,7 +1,8 @@
 """The moving figure, as a component. player/player.js describes its options."""
 
 from mrviz import player
-from mrviz.ui import wire
+from mrviz.model.limits import Refusal
+from mrviz.ui import errands, wire
 from mrviz.ui.desk import Desk
 from mrviz.ui.runs import Run
 from mrviz.views.steps import STEPS
@@ -27,11 +28,15 @@ def show(
     to another reducer.
     """
     view = desk.view
-    combinable = bool(run and run.trace.defined & {"combiner", "reducer"})
-    if sends and run and run.trace.partitioner == "manual" and not note:
+    combinable = bool(run and run.outline.defined & {"combiner", "reducer"})
+    if sends and run and run.outline.partitioner == "manual" and not note:
         note = "Click a pair in the figure to send its key to another reducer."
+    try:
+        scene = run.view(errands.scene, view.find, stop) if run else "null"
+    except Refusal as refusal:
+        scene, note = "null", str(refusal)
     data = {
-        "scene": run.scene(view.find, stop) if run else "null",
+        "scene": scene,
         "order": list(STEPS),
         "place": {"step": view.step, "call": view.call},
         "jump": desk.jump,

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mrviz import links
-from mrviz.engine.trace import Trace
+from mrviz.analysis.faults import Fault, Report
 from mrviz.inputs.upload import Upload
-from mrviz.links import View
-from mrviz.teach.faults import Fault, Report
+from mrviz.model.trace import Trace
 from mrviz.ui.controls import element, notice, row, say
-from mrviz.views import markup
+from mrviz.views import findings, markup
+from mrviz.views.view import View
 
 
 def report(found: Report, view: View) -> list[str]:
     """`view` has the job that was checked."""
-    verdict = notice(found.verdict, "bad" if found.faults or found.failure else "good")
+    verdict = notice(findings.verdict(found), "good" if found.passed else "bad")
     faults = (html for fault in found.faults for html in _fault(fault, view))
-    return [verdict, *faults, say(found.method, "mv-note")]
+    return [verdict, *faults, say(findings.method(found), "mv-note")]
 
 
 def view_of(trace: Trace, view: View) -> View:
@@ -26,15 +26,17 @@ def view_of(trace: Trace, view: View) -> View:
 
 
 def _fault(fault: Fault, view: View) -> Iterator[str]:
-    plain, other, changed = fault.answers()
-    yield markup.tag("p", fault.promise, "mv-title") + say(fault.fix)
+    plain, other, changed = findings.answers(fault)
+    promise, fix = findings.ADVICE[fault.kind]
+    yield markup.tag("p", promise, "mv-title") + say(fix)
     # It opens a new tab, so the user's own input stays where it is.
     target = replace(view_of(fault.other, view), pinned=view_of(fault.plain, view))
     href = f"./?{links.query(target)}"
     yield row(
         element("a", "Open this run in the figure", href=href, target="_blank", css="mv-button")
     )
-    sides = ("With one reducer and no combiner", plain), (f"With {fault.in_words}", other)
+    changes = findings.in_words(fault.other.scenario.settings)
+    sides = ("With one reducer and no combiner", plain), (f"With {changes}", other)
     columns = (
         element("div", markup.heading("", title), markup.lines_block(lines, changed, most=10))
         for title, lines in sides

@@ -1,35 +1,27 @@
 """One rerun: read the tab's letter, draw the open page under the links, and send the receipt."""
 
-import gc
-from functools import cache
+from html import escape
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import StopException
 
-from mrviz.ui import controls, wire
+from mrviz.runners import garbage
+from mrviz.ui import controls, door, wire
 from mrviz.ui.letter import read_letter, read_parcel
 from mrviz.ui.page import panel
 from mrviz.ui.session import PAGES, Session
-from mrviz.ui.turns import turn
 from mrviz.views import markup, palette
 
 _ICON = (Path(__file__).parent / "icon.svg").read_text("utf-8")
-_OBJECTS_BETWEEN_COLLECTIONS = 6000  # with Python's 700, a class gets a full one every 9 seconds
 _CANNOT_STORE = (
     "This browser cannot store your work, so a reload would lose it. Its storage may be full or "
     "turned off. Use Save .py for your job, and keep a copy of your input."
 )
 
 
-@cache
-def _settle_memory() -> None:
-    """A full search for garbage stalls every user, so make it short and rare."""
-    gc.freeze()  # the libraries stay loaded for good
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-
-
 def serve() -> None:
-    _settle_memory()
+    garbage.collect_rarely()
     if "session" not in st.session_state:
         wire.serve_files()
     sent, parcel = wire.inbox(tuple(filter(None, PAGES)))
@@ -40,16 +32,37 @@ def serve() -> None:
     if "session" not in st.session_state:
         st.session_state["session"] = Session(letter)
     session: Session = st.session_state["session"]
-    with turn():
-        if parcel:
-            session.tab.kept = letter.kept
-            session.tab.receive(*read_parcel(parcel))
-        session.read(letter)
-        with st.container(key="page"):
-            panel(session.tab, "top", _top(session))
-            if session.page:
-                session.page.draw()
-        wire.receipt(session.receipt(letter))
+    if parcel:
+        session.tab.kept = letter.kept
+        session.tab.receive(*read_parcel(parcel))
+    try:
+        with session.tab.user.present(_News().tell):
+            session.read(letter)
+            with st.container(key="page"):
+                panel(session.tab, "top", _top(session))
+                if session.page:
+                    session.page.draw()
+    except StopException:  # the tab has closed
+        session.tab.user.leave()
+        raise
+    wire.receipt(session.receipt(letter))
+    door.get_ready()
+
+
+class _News:
+    """Tells a user what they are waiting for."""
+
+    def __init__(self) -> None:
+        self._place, self._told = st.container(key="news").empty(), ""
+
+    def tell(self, news: str) -> None:
+        # Streamlit ends this rerun here if the tab has sent a new letter, or has closed.
+        st.session_state.get("session")
+        if news and news != self._told:
+            self._place.html(controls.element("p", escape(news), css="mv-news", role="status"))
+        elif self._told and not news:
+            self._place.empty()
+        self._told = news
 
 
 def _greet() -> None:

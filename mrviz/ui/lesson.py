@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from mrviz import links, options
-from mrviz.limits import Refusal
-from mrviz.teach.facts import fill
-from mrviz.teach.lesson import START, Lesson, with_job_of
+from mrviz import links
+from mrviz.model import options
+from mrviz.model.limits import Refusal
+from mrviz.teach.lesson import START, Lesson, praise, with_job_of
 from mrviz.ui import controls, figure, settings, side_by_side
 from mrviz.ui.controls import button, element, link, notice, say
 from mrviz.ui.desk import Desk
@@ -145,7 +145,7 @@ class Learning(Page):
             with st.container(key="picture"):
                 hidden = part.stop == START and not answered
                 shows_bytes = run and part.stop == START
-                cut = markup.cut_bytes(run.trace, readers=answered) if run and shows_bytes else None
+                cut = run.view(markup.cut_bytes, answered) if run and shows_bytes else None
                 panel(self.tab, "bytes", markup.heading("", cut.note) + cut.html if cut else "")
                 figure.show(
                     desk,
@@ -201,9 +201,9 @@ class Learning(Page):
             for n in goal.controls
         ]
         said += [notice(problem, "bad") for problem in desk.problems]
-        if run and goal.is_met(run.trace):
+        if run and (done := run.view(praise, goal.needs, goal.done)) is not None:
             self.tab.finished.add(f"{self.lesson.name}/{self.index}")
-            said += [notice(f"Goal reached. {fill(goal.done, run.trace)}", "good"), self._onwards()]
+            said += [notice(f"Goal reached. {done}", "good"), self._onwards()]
         else:
             untouched = desk.view.as_pinned() == self.part.view.as_pinned()
             state = "The figure follows each change." if untouched else "Not there yet."

@@ -12,11 +12,11 @@ from mrviz.engine.split import can_split
 from mrviz.inputs.grid import is_workbook
 from mrviz.inputs.text import as_utf8
 from mrviz.inputs.upload import Prepared, Unclear, Upload
-from mrviz.limits import APP, MB, Refusal
-from mrviz.links import View
-from mrviz.ui import controls
+from mrviz.model.limits import APP, MB, Refusal
+from mrviz.ui import controls, runs
 from mrviz.ui.controls import element, notice, say
 from mrviz.views import markup
+from mrviz.views.view import View
 from mrviz.views.words import plural
 
 _EDITABLE_BYTES = 200_000
@@ -64,7 +64,7 @@ def _file(file: Upload, has_room: bool, name_if_edited: str) -> str:
 
 def _reading(view: View) -> Iterator[str]:
     try:
-        prepared = view.prepared
+        prepared = runs.prepared(view)
     except Refusal as refusal:
         yield notice(str(refusal), "bad")
         if isinstance(refusal, Unclear):

@@ -8,6 +8,7 @@ from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 
+from mrviz import links
 from mrviz.teach import practice
 from mrviz.ui import controls, figure, runs
 from mrviz.ui.controls import button, element, link, notice, say
@@ -87,7 +88,8 @@ class Practising(Page):
                     css="mv-row mv-practice",
                 ),
             )
-            key = partial(practice.answer_key, self.seed, urljoin(st.context.url or "", "./"))
+            home = urljoin(st.context.url or "", "./")
+            key = partial(practice.answer_key, self.seed, lambda to: f"{home}?{links.query(to)}")
             sheets = ("Sheet to print", partial(practice.sheet, self.seed)), ("Answer key", key)
             for (label, make), name in zip(sheets, ("sheet.html", "answers.html")):
                 st.download_button(label, make, name, "text/html", on_click="ignore")
@@ -111,7 +113,7 @@ class Practising(Page):
 
     def _cuts(self) -> str:
         """For a question on splits, the bytes say more than the figure."""
-        cut = markup.cut_bytes(runs.trace_of(self.asked.view.scenario))
+        cut = runs.run_of(self.asked.view.scenario).view(markup.cut_bytes)
         return markup.heading("", cut.note) + cut.html
 
     def _sheet(self) -> str:

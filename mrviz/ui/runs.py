@@ -1,92 +1,152 @@
-"""Runs and their views, cached for all users. The key is the whole scenario, input and code
-included, so nobody can be handed a run that they did not ask for."""
+"""Runs and their views, cached for all users. This decides what is small enough for the server.
 
-import json
-import threading
-from collections.abc import Callable, Hashable
+The key is the whole scenario, input and code included, so nobody can be handed a run that they
+did not ask for.
+"""
+
+from collections.abc import Callable
 from typing import Any, TypeVar
 
-from cachetools import LRUCache
-
-from mrviz.engine import pipeline
-from mrviz.engine.scenario import Job, Scenario
-from mrviz.engine.trace import Trace
-from mrviz.limits import APP, MB
-from mrviz.ui.turns import let_the_next_go
-from mrviz.views.figure.scene import build_scene
-from mrviz.views.stages import StageView, stage_view
+from mrviz.analysis.probe import run_and_probe
+from mrviz.inputs.prepare import declared_table, prepare
+from mrviz.inputs.upload import Prepared
+from mrviz.model import limits
+from mrviz.model.limits import APP, Refusal
+from mrviz.model.scenario import Job, Scenario
+from mrviz.model.trace import Trace
+from mrviz.runners.worker import Work
+from mrviz.teach.lesson import Lesson, read_lesson
+from mrviz.ui import door, errands
+from mrviz.ui.cache import Cache
+from mrviz.ui.errands import Outline, Packed
+from mrviz.views.view import View
 
 T = TypeVar("T")
-CACHE_BYTES = 400 * MB
+SMALL_INPUT = 8_000  # bytes; a built-in job on this much stays in the server's process
+QUICK_INPUT = 200_000  # bytes; on more, work counts as long
+_SMALL_TRACE = 40_000  # bytes, packed
 _VIEWS_KEPT = 16
-# Seconds. A quick job keeps its turn: beside another rerun, each call into the sandbox would wait.
-_QUICK_SANDBOX = 0.04
+_VIEWS_BYTES = 600_000  # an allowance for them
+
+_small = Cache(limits.SMALL_RUNS_BYTES)  # apart, so that a large run never pushes the samples out
+_large = Cache(limits.LARGE_RUNS_BYTES)
+_inputs = Cache(limits.PREPARED_INPUT_BYTES)
+_lessons = Cache(200)
 
 
 class Run:
-    """A trace, and what has been made from it so far."""
+    """A finished run, and the views that have been made of it so far."""
 
-    def __init__(self, trace: Trace) -> None:
-        self.trace = trace
-        self._made: LRUCache[Hashable, Any] = LRUCache(_VIEWS_KEPT)
+    def __init__(self, scenario: Scenario, outline: Outline, trace: Trace | Packed) -> None:
+        self.scenario, self.outline, self._trace = scenario, outline, trace
+        self._views = Cache(_VIEWS_KEPT)
 
-    def once(self, name: Hashable, make: Callable[[], T]) -> T:
-        with _lock:
-            found: T | None = self._made.get(name)
-        if found is None:
-            found = make()
-            with _lock:
-                self._made[name] = found
-        return found
+    def view(self, function: Callable[..., T], *arguments: Any, asks_the_job: bool = False) -> T:
+        """`function(trace, *arguments)`. An argument that is a Run stands for its trace."""
+        given = self._with_traces(arguments)
+        in_sandbox = asks_the_job and self.scenario.job.sandboxed
 
-    def scene(self, find: str = "", stop: str | None = None) -> str:
-        def make() -> str:
-            scene = build_scene(self.trace, find, stop)
-            return json.dumps(scene, separators=(",", ":"), check_circular=False)
+        def make() -> T:
+            if not in_sandbox and not any(isinstance(one, Packed) for one in given):
+                return function(*given)
+            return self._elsewhere(function, given, _size(self.scenario) > QUICK_INPUT, in_sandbox)
 
-        return self.once(("scene", find, stop), make)
+        names = (one.scenario if isinstance(one, Run) else one for one in arguments)
+        return self._views.get((function, *names), make)
 
-    def stage(self, name: str) -> StageView:
-        return self.once(("stage", name), lambda: stage_view(self.trace, name, trace_of))
+    def study(self, function: Callable[..., T], *arguments: Any) -> T:
+        """A view that takes many more runs, such as the check."""
+        given, sandboxed = self._with_traces(arguments), self.scenario.job.sandboxed
+        key = function, *arguments
+        return self._views.get(key, lambda: self._elsewhere(function, given, True, sandboxed))
+
+    def download(self, user: door.User, function: Callable[..., T], *arguments: Any) -> T:
+        """A view that is too large to keep. It is made outside any rerun, so it names its user."""
+        given, sandboxed = self._with_traces(arguments), self.scenario.job.sandboxed
+        work = Work(errands.view, (function, *given), limits.DOWNLOAD_SECONDS)
+        made: T = user.wait_for(work, _size(self.scenario) > QUICK_INPUT or sandboxed, sandboxed)
+        return made
+
+    def _with_traces(self, arguments: tuple[Any, ...]) -> list[Any]:
+        return [one._trace if isinstance(one, Run) else one for one in (self, *arguments)]
+
+    def _elsewhere(
+        self, function: Callable[..., T], given: list[Any], is_long: bool, needs_sandbox: bool
+    ) -> T:
+        work = Work(errands.view, (function, *given))
+        made: T = door.through(work, is_long=is_long, needs_sandbox=needs_sandbox)
+        return made
 
     def weight(self) -> int:
-        """Roughly the bytes that it holds."""
-        trace = self.trace
-        lines = sum(len(split.lines) for split in trace.splits)
-        text = sum(len(file.data) for file in trace.scenario.files)
-        text += sum(map(len, trace.outputs.values()))
-        estimate = 400_000 + 120 * (len(trace.pairs.keys) + lines) + 4 * text
-        return min(estimate, CACHE_BYTES)
+        """Roughly the bytes that its trace holds."""
+        held = self._trace
+        return len(held.data) if isinstance(held, Packed) else 150 * len(held.pairs)
 
 
-_lock = threading.Lock()
-_runs: LRUCache[Scenario, Run] = LRUCache(CACHE_BYTES, getsizeof=Run.weight)
+def _size(scenario: Scenario) -> int:
+    return sum(len(file.data) for file in scenario.files)
 
 
 def run_of(scenario: Scenario) -> Run:
-    with _lock:
-        found = _runs.get(scenario)
-    if found is None:
-        if scenario.job.sandboxed:
-            let_the_next_go(after=_QUICK_SANDBOX)
-        found = Run(pipeline.run(scenario, APP))
-        with _lock:
-            _runs[scenario] = found
-    return found
+    size = _size(scenario)
+    cache = _small if size <= SMALL_INPUT else _large
+    return cache.get(scenario, lambda: _run(scenario, size), size + _VIEWS_BYTES, Run.weight)
+
+
+def _run(scenario: Scenario, size: int) -> Run:
+    sandboxed = scenario.job.sandboxed
+    if size <= SMALL_INPUT and not sandboxed:
+        trace = run_and_probe(scenario, APP)
+        return Run(scenario, Outline.of(trace), trace)
+    work = Work(errands.run, (scenario,))
+    outline, *fields = door.through(work, is_long=size > QUICK_INPUT, needs_sandbox=sandboxed)
+    packed = Packed(scenario, *fields)
+    is_small = size <= SMALL_INPUT and len(packed.data) <= _SMALL_TRACE
+    return Run(scenario, outline, packed.unpacked() if is_small else packed)
 
 
 def forget_failures(job: Job) -> None:
-    """Run means run again: a job may have hit the time limit only because the server was busy."""
-    with _lock:
-        for scenario in [scenario for scenario in _runs if scenario.job == job]:
-            if _runs[scenario].trace.failure:
-                del _runs[scenario]
+    """Run means run again. A job that uses chance, or is close to a limit, may pass next time."""
+
+    def has_failed(scenario: Scenario, kept: Run | Refusal) -> bool:
+        return scenario.job == job and (isinstance(kept, Refusal) or bool(kept.outline.failure))
+
+    for cache in (_small, _large):
+        cache.forget(has_failed)
 
 
-def trace_of(scenario: Scenario) -> Trace:
-    return run_of(scenario).trace
+def prepared(view: View) -> tuple[Prepared, ...]:
+    """`view.prepared`, kept for next time. Raises Refusal if the user's files cannot be read."""
+    if not view.uploads:
+        return view.prepared
+    table, size = declared_table(view.program), sum(len(file.data) for file in view.uploads)
+
+    def make() -> tuple[Prepared, ...]:
+        packs = (b"\x1f\x8b", b"PK")  # how .gz files and workbooks start: these may be far larger
+        is_packed = any(file.data.startswith(packs) for file in view.uploads)
+        if not is_packed and (table is None or size <= SMALL_INPUT):
+            return view.prepared
+        work = Work(prepare, (table, view.uploads, dict(view.columns), APP))
+        made: tuple[Prepared, ...] = door.through(work, is_long=size > QUICK_INPUT)
+        return made
+
+    return _inputs.get((table, view.uploads, view.columns), make, 50_000 + size, _prepared_weight)
 
 
-def fresh_trace(scenario: Scenario) -> Trace:
-    """For the many runs behind an export, which would push everyone else's out of the cache."""
-    return pipeline.run(scenario, APP)
+def _prepared_weight(made: tuple[Prepared, ...]) -> int:
+    return sum(len(item.file.data) for item in made)
+
+
+def scenario_of(view: View) -> Scenario:
+    return view.scenario_on(prepared(view))
+
+
+def own_lesson(file: str, data: bytes) -> Lesson:
+    """A teacher's lesson is run as it is read, and may bring any code and any input."""
+
+    def read() -> Lesson:
+        work = Work(read_lesson, (file, data))
+        lesson: Lesson = door.through(work, is_long=False, needs_sandbox=True)
+        return lesson
+
+    return _lessons.get((file, data), read)

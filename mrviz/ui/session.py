@@ -41,13 +41,21 @@ class Session:
                 self._resume = None
             for action in letter.actions:
                 if action.n > self.done:
-                    self.done = action.n  # first, so that one that raises is not tried for ever
-                    self._take(action)
+                    self._take_once(action)
         except Wanted as wanted:
             self.wants = wanted.kept
-            if self._resume is None:
-                self.done -= 1
         tab.action = self.done
+
+    def _take_once(self, action: Action) -> None:
+        """One that must wait, or whose wait a newer letter ends, is taken again from its start."""
+        try:
+            self._take(action)
+        except Wanted:
+            raise
+        except Exception:
+            self.done = action.n  # or else it would be tried for ever
+            raise
+        self.done = action.n
 
     def _take(self, action: Action) -> None:
         self.tab.action = action.n

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from mrviz import options
-from mrviz.limits import MAX_REDUCERS
+from mrviz.model import options
+from mrviz.model.limits import MAX_REDUCERS
 from mrviz.ui import controls
 from mrviz.ui.desk import Desk
 

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from mrviz.limits import Refusal
-from mrviz.links import View
+from mrviz.model.limits import Refusal
 from mrviz.ui import controls, runs
 from mrviz.ui.controls import notice
 from mrviz.ui.desk import Desk
@@ -11,13 +10,13 @@ from mrviz.ui.page import panel
 from mrviz.ui.runs import Run
 from mrviz.views import markup
 from mrviz.views.comparison import Comparison, compare
+from mrviz.views.view import View
 
 _NAMES = ("Pinned", "Now")
 
 
 def _comparison(desk: Desk, now: Run, pinned: View, names: tuple[str, str]) -> Comparison:
-    before = desk.scenario_of(pinned)[0]
-    return now.once((before, names), lambda: compare(runs.trace_of(before), now.trace, names))
+    return runs.run_of(desk.scenario_of(pinned)[0]).view(compare, now, names)
 
 
 def summary(desk: Desk, run: Run) -> str:
@@ -38,12 +37,7 @@ def show(desk: Desk, run: Run, names: tuple[str, str] = _NAMES) -> None:
         compared = _comparison(desk, run, desk.view.pinned, names)
     except Refusal:
         return  # `summary` has said why
-    sides = (
-        controls.row(
-            markup.heading(side.name), markup.lines_block(side.lines, side.changed, 5), css=""
-        )
-        for side in compared.sides
-    )
+    sides = (controls.row(markup.heading(side.name), side.html, css="") for side in compared.sides)
     facts = markup.heading("Side by side") + markup.table(compared.facts)
     panel(desk.tab, "compared", facts, controls.row(*sides, css="mv-columns"))
     if compared.loads:

@@ -6,6 +6,7 @@ from hashlib import sha256
 from cachetools import LRUCache
 
 from mrviz.inputs.upload import Upload
+from mrviz.ui.door import User
 
 Files = tuple[Upload, ...]
 _MOST_APPROVED = 40
@@ -30,6 +31,8 @@ class Tab:
     finished: set[str] = field(default_factory=set)
     kept: dict[str, str] = field(default_factory=dict)  # see Letter
     large: bool = False
+    user: User = field(default_factory=User)
+    downloader: User = field(default_factory=User)  # a download goes on beside the reruns
     inputs: LRUCache[str, Files] = field(default_factory=lambda: LRUCache(_INPUTS_HELD))
 
     def input(self, kept: str) -> Files:

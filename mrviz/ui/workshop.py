@@ -2,17 +2,16 @@
 
 import streamlit as st
 
-from mrviz.engine.scenario import Scenario
-from mrviz.limits import APP, Refusal
-from mrviz.teach.check import check
-from mrviz.ui import controls, editor, findings, own_input
+from mrviz.model.limits import Refusal
+from mrviz.model.scenario import Scenario
+from mrviz.ui import controls, editor, errands, own_input
 from mrviz.ui.bench import Bench
 from mrviz.ui.controls import notice
 from mrviz.ui.page import panel
 from mrviz.ui.runs import Run
 from mrviz.views import markup
-from mrviz.views.answers import output_lines
-from mrviz.views.words import describe_failure, plural
+from mrviz.views.failures import describe_failure
+from mrviz.views.view import View
 
 _PANES = {"job": "The job", "input": "The input"}
 
@@ -26,10 +25,18 @@ def show(bench: Bench, run: Run | None, pane: str, checked: Scenario | None) -> 
             panel(tab, "own-input", *own_input.pane(view, tab.kept.values()))
             return
         editor.show(view.job, bench.sitting, view.program.source, view.base.job.source, run)
-        said = [failure(run) or _written(bench, run), printed(run)] if run else []
-        if run and run.trace.scenario == checked:
-            said = _check(bench, run)
+        said = _console(view, run, checked) if run else []
         panel(tab, "console", revealed(view.program.source, *said))
+
+
+def _console(view: View, run: Run, checked: Scenario | None) -> list[str]:
+    try:
+        if run.scenario == checked:
+            return run.study(errands.checked, view.as_pinned())
+        has_output = view.code is not None and not run.outline.failure
+        return [run.view(errands.first_lines) if has_output else failure(run), printed(run)]
+    except Refusal as refusal:
+        return [notice(str(refusal), "bad")]
 
 
 def revealed(cue: object, *html: str) -> str:
@@ -39,29 +46,14 @@ def revealed(cue: object, *html: str) -> str:
 
 
 def failure(run: Run) -> str:
-    return notice(describe_failure(run.trace.failure), "bad") if run.trace.failure else ""
+    failed = run.outline.failure
+    return notice(describe_failure(failed), "bad") if failed else ""
 
 
 def printed(run: Run) -> str:
-    lines = run.trace.printed.splitlines()
+    lines = run.outline.printed.splitlines()
     return (
         markup.heading("", "What print wrote") + markup.lines_block(lines, most=200)
         if lines
         else ""
     )
-
-
-def _written(bench: Bench, run: Run) -> str:
-    if bench.view.code is None:
-        return ""
-    lines = output_lines(run.trace)
-    title = markup.heading("", f"Your job wrote {plural(len(lines), 'line')}")
-    return title + markup.lines_block(lines, most=4)
-
-
-def _check(bench: Bench, run: Run) -> list[str]:
-    try:
-        report = run.once("check", lambda: check(run.trace.scenario, APP))
-    except Refusal as refusal:
-        return [notice(str(refusal), "bad")]
-    return findings.report(report, bench.view)

@@ -1,1 +1,1 @@
-"""Pure functions from a trace to tables, charts, captions and the figure's scene."""
+"""Functions from a trace to tables, charts, captions and the figure's scene."""

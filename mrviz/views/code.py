@@ -4,8 +4,9 @@ import ast
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mrviz.engine.runner import parse
-from mrviz.engine.trace import JobFailed, Trace
+from mrviz.engine.job import parse
+from mrviz.model.failure import JobFailed
+from mrviz.model.trace import Trace
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from mrviz import catalog, options
-from mrviz.engine.trace import Trace
-from mrviz.views import charts
-from mrviz.views.answers import changed_lines, output_lines
-from mrviz.views.words import clip, describe_failure, listed, plural
+from mrviz.analysis.answers import changed_lines, output_lines
+from mrviz.jobs import catalog
+from mrviz.model import options
+from mrviz.model.trace import Trace
+from mrviz.views import charts, markup
+from mrviz.views.failures import describe_failure
+from mrviz.views.words import clip, listed, plural
 
 _COUNTERS = {"pairs shuffled": "REDUCE_INPUT_RECORDS", "bytes shuffled": "REDUCE_SHUFFLE_BYTES"}
 
@@ -16,8 +18,7 @@ _COUNTERS = {"pairs shuffled": "REDUCE_INPUT_RECORDS", "bytes shuffled": "REDUCE
 @dataclass(frozen=True)
 class Side:
     name: str
-    lines: list[str]
-    changed: list[str]
+    html: str  # the first lines of its answer, with the changed ones marked
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,13 @@ def compare(before: Trace, after: Trace, names: tuple[str, str]) -> Comparison:
     rows = [
         (f"{name}: reducer {p}", len(pairs), p)
         for name, run in zip(names, both)
-        for p, pairs in enumerate(run.merged)
+        for p, pairs in enumerate(run.reduce_inputs)
     ]
     loads = charts.bars("Load per reducer", "", "Pairs received", rows) if rows else None
 
     def side(name: str, run: Trace, changed: list[str]) -> Side:
         lines = [describe_failure(run.failure)] if run.failure else output_lines(run)
-        return Side(name, lines, changed)
+        return Side(name, markup.lines_block(lines, changed, most=5))
 
     if not differing:
         sentence = "This run is pinned. Change anything to compare."
@@ -61,15 +62,18 @@ def compare(before: Trace, after: Trace, names: tuple[str, str]) -> Comparison:
     return Comparison(sentence, facts, sides, loads)
 
 
+def _changed(what: str, before: str, after: str) -> tuple[str, str, str]:
+    return what, before, f"{after}, changed" if after == before else after
+
+
 def _differences(before: Trace, after: Trace) -> list[tuple[str, str, str]]:
     one, other = before.scenario, after.scenario
     rows = []
     if one.job.source != other.job.source:
-        titles = catalog.title_of(one.job), catalog.title_of(other.job)
-        rows.append(("job", titles[0], titles[1] + ", changed" * (titles[0] == titles[1])))
+        rows.append(_changed("job", catalog.title_of(one.job), catalog.title_of(other.job)))
     if one.files != other.files:
         sizes = [plural(sum(len(file.data) for file in run.files), "byte") for run in (one, other)]
-        rows.append(("input", sizes[0], sizes[1] + ", changed" * (sizes[0] == sizes[1])))
+        rows.append(_changed("input", *sizes))
     for option in options.OPTIONS:
         values = [getattr(run.settings, option.field) for run in (one, other)]
         if values[0] != values[1]:

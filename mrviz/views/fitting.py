@@ -6,7 +6,7 @@ word on what changed serves better than a dead end.
 
 from dataclasses import replace
 
-from mrviz.engine.scenario import Settings
+from mrviz.model.scenario import Settings
 from mrviz.views.words import clip, listed, plural
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Literal, Name
 
-from mrviz.engine.trace import Split, Trace
+from mrviz.model.trace import Split, Trace
 from mrviz.views import palette
 from mrviz.views.code import Snippet
 from mrviz.views.table import More
@@ -42,8 +42,13 @@ def tag(name: str, text: object, css: str = "") -> str:
     return f"<{name}{attribute}>{escape(str(text))}</{name}>"
 
 
+def _classes(**wanted: bool) -> str:
+    return " ".join(name for name, holds in wanted.items() if holds)
+
+
 def heading(title: str, note: str = "") -> str:
-    return tag("h3", title, "mv-title") * bool(title) + tag("p", note, "mv-note") * bool(note)
+    head = tag("h3", title, "mv-title") if title else ""
+    return head + tag("p", note, "mv-note") if note else head
 
 
 def table(frame: pd.DataFrame) -> str:
@@ -53,7 +58,7 @@ def table(frame: pd.DataFrame) -> str:
 def grid(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     owner = next((n for n, name in enumerate(columns) if name in _PARTITION_COLUMNS), None)
     numeric = [bool(rows) and type(rows[0][n]) is int and n != owner for n in range(len(columns))]
-    head = "".join(tag("th", c.capitalize(), "number" * n) for c, n in zip(columns, numeric))
+    head = "".join(tag("th", c.capitalize(), _classes(number=n)) for c, n in zip(columns, numeric))
     body = []
     for row in rows:
         colour = palette.css_class(None if owner is None else row[owner])
@@ -76,8 +81,7 @@ def _cell(column: str, cell: Any) -> str:
     if cell == "ignores it":
         return tag("td", cell, "more")
     text = "" if cell is None else str(cell)
-    css = "data" * column.startswith(_DATA_COLUMNS) + " short" * (len(text) <= 24)
-    return tag("td", text, css)
+    return tag("td", text, _classes(data=column.startswith(_DATA_COLUMNS), short=len(text) <= 24))
 
 
 @lru_cache(maxsize=256)
@@ -96,7 +100,7 @@ def highlight(text: str) -> tuple[tuple[tuple[str, str], ...], ...]:
 
 def code(snippet: Snippet, marked: int | None = None) -> str:
     rows = [
-        f'<div class="{"marked" * (number == marked)}">{tag("i", number)}<code>'
+        f'<div class="{_classes(marked=number == marked)}">{tag("i", number)}<code>'
         f"{''.join(tag('span', part, css) for css, part in pieces)}</code></div>"
         for (number, _), pieces in zip(snippet.lines, highlight(snippet.text))
     ]
@@ -109,7 +113,7 @@ def lines_block(lines: Sequence[str], marked: Iterable[str] = (), most: int = 30
     changed = set(marked)
     shown = lines if len(lines) <= most else sorted(lines, key=lambda line: line not in changed)
     rows = [
-        tag("div", clip(line.replace("\t", "  "), 400) or " ", "changed" * (line in changed))
+        tag("div", clip(line.replace("\t", "  "), 400) or " ", _classes(changed=line in changed))
         for line in shown[:most]
     ]
     if len(lines) > most or not lines:
@@ -128,7 +132,8 @@ def cut_bytes(trace: Trace, readers: bool = True) -> Picture:
         cut_short |= shown < len(data[name])
         parts.append(tag("p", f"{name}, {plural(len(data[name]), 'byte')}", "mv-note") + rows)
     note = "A bar marks each cut, with its byte. ↵ is the end of a line."
-    note += " Only the start of the input is shown." * cut_short
+    if cut_short:
+        note += " Only the start of the input is shown."
     return Picture("The bytes and the cuts", note, "".join(parts))
 
 

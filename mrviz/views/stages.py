@@ -1,24 +1,27 @@
 """What each stage shows: a sentence about this run, the job's code, tables and charts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 
-from mrviz.engine.scenario import Combiner, Scenario
+from mrviz import runners
+from mrviz.analysis.answers import changed_lines, output_lines
+from mrviz.analysis.what_if import busiest_loads
 from mrviz.engine.split import can_split, is_hidden
-from mrviz.engine.trace import Trace
-from mrviz.engine.what_if import busiest_loads
-from mrviz.limits import MAX_REDUCERS
+from mrviz.model.limits import APP, MAX_REDUCERS
+from mrviz.model.scenario import Combiner
+from mrviz.model.trace import Trace, pairs_in
 from mrviz.views import charts, markup, tables
-from mrviz.views.answers import changed_lines, output_lines
+from mrviz.views.captions import mapped_pairs
 from mrviz.views.charts import Chart
 from mrviz.views.code import Snippet, snippet
-from mrviz.views.steps import mapped_pairs, pairs_in
+from mrviz.views.failures import describe_failure
+from mrviz.views.steps import STEPS, always
 from mrviz.views.table import Table, section
-from mrviz.views.words import clip, describe_failure, listed, plural, show, which_fields
+from mrviz.views.words import clip, listed, plural, show, which_fields
 
-Rerun = Callable[[Scenario], Trace]
 _MOST_BARS = 12
+ASK_THE_JOB = ("partitions", "combiner")  # the stages whose charts come from experiments
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,14 @@ class StageView:
     side: Sequence[Chart | Snippet] = ()
 
 
-def stage_view(trace: Trace, stage: str, rerun: Rerun) -> StageView:
-    """`rerun` runs another scenario, for the comparison with and without the combiner."""
-    if stage not in ("splits", "map", "output") and not trace.scenario.settings.reducers:
+def stage_view(trace: Trace, stage: str) -> StageView:
+    in_every_run = any(step.stage == stage and step.happens is always for step in STEPS.values())
+    if not (in_every_run or trace.scenario.settings.reducers):
         return StageView(
             "With 0 reducers this stage does not happen. Each map task writes its pairs straight "
             "to a part file, with no partitions, no sort and no combiner."
         )
-    view = _combiner(trace, rerun) if stage == "combiner" else _VIEWS[stage](trace)
+    view = _VIEWS[stage](trace)
     if trace.failure and stage != "splits":
         view = replace(view, sentence="The job failed. This shows what it had done by then.")
     return replace(view, main=[block for block in view.main if len(block)])
@@ -82,7 +85,7 @@ def _map(trace: Trace) -> StageView:
 
 def loads(trace: Trace) -> list[int]:
     """How many pairs each reducer is sent."""
-    return [len(pairs) for pairs in trace.merged]
+    return [len(pairs) for pairs in trace.reduce_inputs]
 
 
 def _load_bars(trace: Trace, title: str) -> list[Chart]:
@@ -113,10 +116,10 @@ def _partitions(trace: Trace) -> StageView:
     return StageView(sentence, main, side)
 
 
-def _combiner(trace: Trace, rerun: Rerun) -> StageView:
+def _combiner(trace: Trace) -> StageView:
     def under(combiner: Combiner) -> Trace:
         settings = replace(trace.scenario.settings, combiner=combiner)
-        return rerun(replace(trace.scenario, settings=settings))
+        return runners.run(replace(trace.scenario, settings=settings), APP)
 
     main, code = [tables.combiner_calls(trace)], snippet(trace, "combiner")
     if trace.failure:
@@ -223,18 +226,9 @@ _VIEWS = {
     "splits": _splits,
     "map": _map,
     "partitions": _partitions,
+    "combiner": _combiner,
     "shuffle": _shuffle,
     "sorted": _sorted,
     "groups": _groups,
     "output": _output,
-}
-STAGES = {
-    "splits": "Splits",
-    "map": "Map",
-    "partitions": "Partitions",
-    "combiner": "Combiner",
-    "shuffle": "Shuffle",
-    "sorted": "Sorted keys",
-    "groups": "Reducer groups",
-    "output": "Output",
 }

@@ -1,231 +1,80 @@
-"""The steps of a run, each with a caption that says what just happened."""
+"""The one table of a run's steps. A step is one move of the figure.
 
-from collections.abc import Callable
+A stage is a set of tables and charts. Several steps may share one.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mrviz.engine.combine import MIN_SPILLS_TO_COMBINE_AGAIN
-from mrviz.engine.trace import Run, Trace
-from mrviz.views.answers import output_lines
-from mrviz.views.words import clip, describe_failure, listed, plural, rounded, which_fields
+from mrviz.model.trace import Trace
+from mrviz.views import captions
+from mrviz.views.captions import most_spills
+from mrviz.views.failures import describe_failure
 
 WELCOME = "This is a whole MapReduce job, already run. Press Play to watch it from the start."
 
 
+def always(trace: Trace) -> bool:
+    return True
+
+
+def _reduces(trace: Trace) -> bool:
+    return trace.scenario.settings.reducers > 0
+
+
+def _combines(trace: Trace) -> bool:
+    return trace.combiner is not None
+
+
+def _spills_twice(trace: Trace) -> bool:
+    return most_spills(trace) > 1
+
+
+def _combines_again(trace: Trace) -> bool:
+    return _combines(trace) and most_spills(trace) >= MIN_SPILLS_TO_COMBINE_AGAIN
+
+
 @dataclass(frozen=True)
 class Step:
-    name: str
+    name: str  # a failure's `stage` is one of these
     title: str
-    stage: str  # whose tables go with it
+    stage: str
     caption: Callable[[Trace], str]
+    happens: Callable[[Trace], bool] = _reduces
     role: str | None = None  # the part of the job that it calls, as code.py names them
+    looks: str | None = None  # its entry in `trace.looks_at`
 
 
-def pairs_in(tasks: list[list[Run]]) -> int:
-    return sum(len(run.pairs) for runs in tasks for run in runs)
-
-
-def mapped_pairs(trace: Trace) -> int:
-    return sum(len(calls.outputs) for calls in trace.mapped)
-
-
-def why_numbered(trace: Trace) -> str:
-    """The reason, if the tasks' numbers are not in the order of the input."""
-    in_order = all(split.task == n for n, split in enumerate(trace.splits))
-    return "" if in_order else "Hadoop numbers the tasks from the largest split down."
-
-
-def _split(trace: Trace) -> str:
-    lines = sum(len(split.lines) for split in trace.splits)
-    idle = sum(not split.lines for split in trace.splits)
-    caption = (
-        f"The input is cut into {plural(len(trace.splits), 'piece')}, called splits. Each gets "
-        f"its own map task. Each of the {plural(lines, 'line')} is one record, read by one task."
-    )
-    if len(trace.splits) == 1:
-        caption = (
-            f"The whole input is one split, so one map task reads its {plural(lines, 'line')}."
-        )
-    if idle and lines:
-        return f"{caption} {plural(idle, 'task has', 'tasks have')} no line to read."
-    return f"{caption} {why_numbered(trace)}".strip()
-
-
-def _map(trace: Trace) -> str:
-    caption = (
-        f"The mapper is called once for each record. {plural(sum(map(len, trace.mapped)), 'call')}"
-        f" wrote {plural(mapped_pairs(trace), 'pair')}. A pair is a key and a value."
-    )
-    if isinstance(trace.key_type, tuple):
-        return f"{caption} Here the key is composite: it has {len(trace.key_type)} fields."
-    return caption
-
-
-def _partition(trace: Trace) -> str:
-    reducers = trace.scenario.settings.reducers
-    if reducers == 1:
-        return (
-            "A partition is the pile of pairs meant for one reducer. There is one reducer, "
-            "so every pair goes to partition 0."
-        )
-    how = {
-        "hash": "turns the key into a number, its hash, and takes the remainder after dividing "
-        f"by {reducers}",
-        "murmur": f"takes the key's Murmur3 hash and the remainder after dividing by {reducers}",
-        "range": "gives each reducer one range of the sorted keys",
-        "manual": "follows your choices. Click a pair to send its key elsewhere",
-        "job": "is the job's own",
-    }[trace.partitioner]
-    looks = f" It looks at {which_fields(trace, 'partition')}." if trace.looks_at else ""
-    return (
-        f"Each map task deals its pairs into {reducers} partitions, one pile for each reducer. "
-        f"The rule for this, the partitioner, {how}.{looks}"
-    )
-
-
-def _sort(trace: Trace) -> str:
-    caption = "Each map task sorts each of its partitions by key, before anything is sent."
-    if trace.looks_at:
-        whole = len(trace.looks_at["sort"]) == len(trace.key_type)
-        second = whole and len(trace.looks_at["group"]) < len(trace.key_type)
-        caption += f" The sort looks at {which_fields(trace, 'sort')}."
-        caption += " That puts the later field in order too: a secondary sort." * second
-    if _most_spills(trace) > 1:
-        every = plural(trace.scenario.settings.spill_every or 0, "pair")
-        return f"{caption} Every {every} it sorts what it holds and writes it to disk: a spill."
-    return caption if trace.looks_at else f"{caption} Equal keys end up side by side."
-
-
-def _combine(trace: Trace) -> str:
-    before, after = pairs_in(trace.spills), pairs_in(trace.combined)
-    which = "The reducer is used as the combiner. It" if trace.combiner == "reducer" else "It"
-    where = "each spill" if _most_spills(trace) > 1 else "each partition"
-    return (
-        f"A combiner shrinks a map task's output before it is sent. {which} runs on each group of "
-        f"keys in {where}, and here it turns {plural(before, 'pair')} into {after:,}."
-    )
-
-
-def _merge_spills(trace: Trace) -> str:
-    most = _most_spills(trace)
-    caption = "Each map task merges its spills into one sorted list for each partition."
-    if trace.combiner and most < MIN_SPILLS_TO_COMBINE_AGAIN:
-        return f"{caption} With fewer than 3 spills, the combiner does not run again."
-    return caption
-
-
-def _combine_again(trace: Trace) -> str:
-    return (
-        "A task with 3 or more spills runs the combiner again, on the combiner's own output. "
-        f"{plural(pairs_in(trace.merges), 'pair')} become {pairs_in(trace.segments):,}."
-    )
-
-
-def _shuffle(trace: Trace) -> str:
-    size = sum(map(sum, trace.segment_bytes))
-    return (
-        "Each reducer fetches its own partition from every map task. This is the shuffle: "
-        f"{plural(pairs_in(trace.segments), 'pair')} cross the network, in {size:,} bytes. "
-        "A wider band carries more."
-    )
-
-
-def _merge(trace: Trace) -> str:
-    looks = f", looking at {which_fields(trace, 'sort')}" if trace.looks_at else ""
-    return (
-        f"Each reducer merges the sorted pieces that it fetched into one sorted run{looks}. "
-        "Pairs with equal keys have no fixed order: this is one possible order."
-    )
-
-
-def _group(trace: Trace) -> str:
-    groups = plural(sum(len(calls.input_ends) for calls in trace.reduced), "group")
-    if not trace.looks_at:
-        return f"Neighbours with the same key form a group. There are {groups}."
-    caption = f"The grouping looks at {which_fields(trace, 'group')}, and makes {groups}."
-    if set(trace.looks_at["sort"]) > set(trace.looks_at["group"]):
-        return f"{caption} Inside each group, the pairs are already in order of the other field."
-    return caption
-
-
-def _reduce(trace: Trace) -> str:
-    written = sum(len(calls.outputs) for calls in trace.reduced)
-    return (
-        "The reducer is called once for each group, with the key and all its values. "
-        f"{plural(sum(map(len, trace.reduced)), 'call')} in {plural(len(trace.reduced), 'task')} "
-        f"wrote {plural(written, 'pair')}."
-    )
-
-
-def _output(trace: Trace) -> str:
-    lines = output_lines(trace)
-    who = "Each reducer writes one output file, called a part file."
-    if not trace.reduced:
-        who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
-    if not lines:
-        return f"{who} The job wrote nothing, so they are empty."
-    shown = ["“" + clip(rounded(line.replace("\t", ": ")), 34) + "”" for line in lines[:5]]
-    if len(lines) > len(shown):
-        return f"{who} The job wrote {plural(len(lines), 'line')}, starting with {shown[0]}."
-    return f"{who} The job wrote {listed(shown, 5)}."
-
-
-def _most_spills(trace: Trace) -> int:
-    return max(map(trace.spill_count, range(len(trace.spills))), default=0)
-
-
-STEPS = {
-    step.name: step
-    for step in (
-        Step("split", "Split", "splits", _split),
-        Step("map", "Map", "map", _map, "mapper"),
-        Step("partition", "Partition", "partitions", _partition, "partitioner"),
-        Step("sort", "Sort", "sorted", _sort, "sort"),
-        Step("combine", "Combine", "combiner", _combine, "combiner"),
-        Step("merge-spills", "Merge spills", "sorted", _merge_spills, "sort"),
-        Step("combine-again", "Combine again", "combiner", _combine_again, "combiner"),
-        Step("shuffle", "Shuffle", "shuffle", _shuffle),
-        Step("merge", "Merge", "sorted", _merge, "sort"),
-        Step("group", "Group", "groups", _group, "group"),
-        Step("reduce", "Reduce", "groups", _reduce, "reducer"),
-        Step("output", "Output", "output", _output),
-    )
-}
+# fmt: off
+STEPS = {step.name: step for step in (
+    Step("split", "Split", "splits", captions.split, always),
+    Step("map", "Map", "map", captions.mapped, always, "mapper"),
+    Step("partition", "Partition", "partitions", captions.partition,
+         role="partitioner", looks="partition"),
+    Step("sort", "Sort", "sorted", captions.sort, role="sort", looks="sort"),
+    Step("combine", "Combine", "combiner", captions.combine, _combines, "combiner", "combine"),
+    Step("merge-spills", "Merge spills", "sorted", captions.merge_spills, _spills_twice,
+         "sort", "sort"),
+    Step("combine-again", "Combine again", "combiner", captions.combine_again, _combines_again,
+         "combiner", "combine"),
+    Step("shuffle", "Shuffle", "shuffle", captions.shuffle),
+    Step("merge", "Merge", "sorted", captions.merge, role="sort", looks="sort"),
+    Step("group", "Group", "groups", captions.group, role="group", looks="group"),
+    Step("reduce", "Reduce", "groups", captions.reduce, role="reducer", looks="group"),
+    Step("output", "Output", "output", captions.output, always),
+)}
+# fmt: on
+STAGES = tuple(dict.fromkeys(step.stage for step in STEPS.values()))
 
 
 def steps_of(trace: Trace) -> list[Step]:
     """The steps that this run has. A failed run ends with the step that it failed in."""
     names = list(STEPS)
     if trace.failure:
-        names = names[: names.index(_failed_step(trace)) + 1]
-    if not trace.scenario.settings.reducers:
-        return [STEPS[name] for name in names if name in ("split", "map", "output")]
-    spills, combines = _most_spills(trace), trace.combiner is not None
-    has = {
-        "combine": combines,
-        "merge-spills": spills > 1,
-        "combine-again": combines and spills >= MIN_SPILLS_TO_COMBINE_AGAIN,
-    }
-    return [STEPS[name] for name in names if has.get(name, True)]
-
-
-def _failed_step(trace: Trace) -> str:
-    """A comparator can fail in any step that uses it, so see how far the trace goes."""
-    assert trace.failure
-    if trace.failure.stage == "load":
-        return "map" if trace.mapped and not trace.segments else "split"
-    if trace.failure.stage != "sort":
-        return trace.failure.stage
-    maps = len(trace.splits)
-    for name, done in (
-        ("partition", trace.partitions),
-        ("sort", trace.spills),
-        ("combine", trace.combined),
-        ("merge-spills", trace.merges),
-        ("combine-again", trace.segments),
-    ):
-        if len(done) < maps:
-            return name
-    return "merge" if len(trace.merged) < trace.scenario.settings.reducers else "group"
+        last = names.index(trace.failure.stage) if trace.failure.stage in STEPS else 0
+        names = names[: last + 1]
+    return [STEPS[name] for name in names if STEPS[name].happens(trace)]
 
 
 def caption(trace: Trace, step: Step) -> str:
@@ -234,8 +83,8 @@ def caption(trace: Trace, step: Step) -> str:
     return step.caption(trace)
 
 
-def nearest_step(trace: Trace, name: str | None) -> Step:
-    """The named step, or else the last one before it that this run has."""
-    order, steps = list(STEPS), steps_of(trace)
+def nearest_step(steps: Sequence[Step], name: str | None) -> Step:
+    """The named step, or else the last one before it among a run's `steps`."""
+    order = list(STEPS)
     limit = order.index(name) if name in STEPS else len(order)
     return [step for step in steps if order.index(step.name) <= limit][-1]

@@ -6,10 +6,8 @@ from functools import partial
 from typing import Any
 
 from mrviz.engine.partition import mask
-from mrviz.engine.sort import joined
-from mrviz.engine.trace import Calls, Run, Trace
-from mrviz.engine.write import combiner_runs
-from mrviz.views.steps import why_numbered
+from mrviz.model.trace import Calls, Segment, Trace, joined
+from mrviz.views.captions import why_numbered
 from mrviz.views.table import Row, Several, Table, section
 from mrviz.views.words import clip, fields, show, show_pair, which_fields, why_partition
 
@@ -75,12 +73,12 @@ def map_calls(trace: Trace) -> Table:
 
 
 def partitions(trace: Trace) -> Table:
-    def row(n: int, run: Run) -> Row:
+    def row(n: int, run: Segment) -> Row:
         spill = (run.spill,) if several else ()
         return trace.splits[n].task, *spill, run.partition, _pairs(trace, sorted(run.pairs))
 
     several = any(run.spill for runs in trace.spills for run in runs)
-    columns = ["map task", *["spill"] * several, "partition", "pairs"]
+    columns = ["map task", *(["spill"] if several else []), "partition", "pairs"]
     sections = (section(runs, row, n) for n, runs in enumerate(trace.spills))
     note = f"Not sorted yet. Empty partitions are left out. {beside_combiner(trace, 'before')}"
     return Table("partitions", "Each map task's partitions", note, columns, sections)
@@ -102,22 +100,23 @@ def key_partitions(trace: Trace) -> Table:
         return show(trace, key), *working, partition, pairs
 
     working = ["hash", "masked", "remainder of"] if arithmetic else ["reason"]
-    note = "The mask clears the sign bit, so that the remainder is never negative." * arithmetic
-    note += f" {beside_combiner(trace, 'before')}"
+    masked = "The mask clears the sign bit, so that the remainder is never negative."
+    note = f"{masked if arithmetic else ''} {beside_combiner(trace, 'before')}"
     columns = ["key", *working, "partition", "pairs"]
     return Table("keys", "Where each key goes", note, columns, [section(counts.most_common(), row)])
 
 
 def combiner_calls(trace: Trace) -> Table:
-    def row(n: int, run: Run, calls: Calls, index: int) -> Row:
+    def row(n: int, run: Segment, calls: Calls, index: int) -> Row:
         given, written = calls[index]
         when = ("merge" if run.spill is None else f"spill {run.spill}",) if several else ()
         where = trace.splits[n].task, *when, run.partition
         return *where, _key(trace, given[0]), _values(trace, given), _pairs(trace, written)
 
-    made = combiner_runs(trace)
+    made = trace.combiner_calls()
     several = any(run.spill != 0 for _, run, _ in made)
-    columns = ["map task", *["when"] * several, "partition", "key", "values", "pairs written"]
+    columns = ["map task", *(["when"] if several else []), "partition"]
+    columns += ["key", "values", "pairs written"]
     sections = (section(range(len(calls)), row, n, run, calls) for n, run, calls in made)
     return Table("combiner", "Each call of the combiner", "", columns, sections)
 
@@ -136,7 +135,7 @@ def segments(trace: Trace) -> Table:
 
 def sorted_keys(trace: Trace) -> Table:
     def row(partition: int, place: int) -> Row:
-        pair = trace.merged[partition][place]
+        pair = trace.reduce_inputs[partition][place]
         group = trace.reduced[partition].call_of(place) if partition < len(trace.reduced) else None
         key, value = trace.pairs.keys[pair], trace.pairs.values[pair]
         return partition, *fields(trace, key), show(trace, value), group
@@ -145,7 +144,7 @@ def sorted_keys(trace: Trace) -> Table:
     note = f"Pairs with equal keys are in one possible order. {beside_combiner(trace, 'after')}"
     if isinstance(trace.key_type, tuple):
         names = [f"key field {n + 1}" for n in range(len(trace.key_type))]
-    sections = (section(range(len(pairs)), row, p) for p, pairs in enumerate(trace.merged))
+    sections = (section(range(len(pairs)), row, p) for p, pairs in enumerate(trace.reduce_inputs))
     columns = ["reducer", *names, "value", "group"]
     return Table("sorted", "Each reducer's merged run", note, columns, sections)
 
@@ -184,7 +183,7 @@ def output(trace: Trace) -> Table:
         return *owner, name, clip(key, 300), clip(value, 300)
 
     sections = (section(text.split("\n")[:-1], row, name) for name, text in trace.outputs.items())
-    columns = [*["reducer"] * bool(trace.reduced), "file", "key", "value"]
+    columns = [*(["reducer"] if trace.reduced else []), "file", "key", "value"]
     return Table("output", "The part files", "", columns, sections)
 
 

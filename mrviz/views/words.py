@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from mrviz.engine.partition import mask
-from mrviz.engine.trace import Failure, Trace
 from mrviz.engine.writables import as_text
+from mrviz.model.trace import Opaque, Trace
 
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
 _SIGNS = {"\t": "→", "\n": "↵", "\r": "␍"}
@@ -46,6 +46,8 @@ def show(trace: Trace, item: Any, length: int = 120) -> str:
     """A key or a value. A hash that the job labelled shows its label and first hex digits."""
     if isinstance(item, tuple):
         return clip(f"({', '.join(show(trace, field, length) for field in item)})", length)
+    if isinstance(item, Opaque):
+        return f"<{clip(item.type_name, length)}>"
     if type(item) is int and item in trace.labels:
         return f"{clip(trace.labels[item], length)} #{item % 2**64 >> 48:04x}"
     try:
@@ -95,12 +97,3 @@ def why_partition(trace: Trace, key: Any, partition: int) -> str:
         f"The hash of {name} is {code}{masked}. Divided by {reducers} it leaves {partition}, "
         f"so it goes to partition {partition}."
     )
-
-
-def describe_failure(failure: Failure) -> str:
-    part = "the combiner of " if failure.stage.startswith("combine") else ""
-    where = f"The job failed in {part}{failure.task}" if failure.task else "The job could not start"
-    record = f", on {failure.record}" if failure.record else ""
-    line = f" See line {failure.line} of the job." if failure.line else ""
-    message = clip(failure.message, 600)
-    return f"{where}{record}. {message}{'' if message.endswith(('.', ':', '?')) else '.'}{line}"

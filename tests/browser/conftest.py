@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from relay import Relay
 from using import settle
 
-from mrviz import catalog
-from mrviz.engine.pipeline import run
-from mrviz.views.export import export_page
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.jobs import catalog
+from mrviz.player.export import export_page
 
 expect.set_options(timeout=20_000)
 
@@ -91,7 +91,7 @@ def new_page(browser):
 def exported(new_page, tmp_path):
     def open_export(chosen, **options):
         path = tmp_path / "page.html"
-        path.write_text(export_page(run(chosen), run, "Title", "About"), "utf-8")
+        path.write_text(export_page(run(chosen)), "utf-8")
         page = new_page(path.as_uri(), **{"reduced_motion": "reduce", **options})
         page.wait_for_selector(".figure .box")
         return page

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from support import SAMPLES, scenario
 from using import SMALLEST
 
-from mrviz import catalog
+from mrviz.jobs import catalog
 
 MOVING = {"reduced_motion": "no-preference"}
 

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 from support import JOBS, SAMPLES, WORDS, scenario, zipf
 
-from mrviz import catalog
-from mrviz.engine.pipeline import run
-from mrviz.views.export import export_page
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.jobs import catalog
+from mrviz.player.export import export_page
 
 GEOMETRY = (Path(__file__).parent / "geometry.js").read_text().partition("\n")[2]
 HOSTILE = ["<img/src=x/onerror=window.hacked=1>", "**x**", "</script><b>"]
@@ -50,7 +50,7 @@ def test_nothing_overlaps_or_is_clipped(exported, name):
 
 @pytest.mark.parametrize("job", JOBS)
 def test_an_export_is_small(job):
-    assert len(export_page(run(scenario(job)), run, job, "").encode()) < 200_000
+    assert len(export_page(run(scenario(job))).encode()) < 200_000
 
 
 def test_the_keys_step_through_hadoops_order(exported):

@@ -27,10 +27,11 @@ from using import (
 )
 
 from mrviz import links
-from mrviz.limits import APP
+from mrviz.model.limits import APP
 from mrviz.teach.exercise import exercises
+from mrviz.views.view import start_view
 
-THEIRS = links.query(replace(links.start("word-count"), code=f"{WORDS}# theirs"))
+THEIRS = links.query(replace(start_view("word-count"), code=f"{WORDS}# theirs"))
 
 
 def workbook():
@@ -239,7 +240,7 @@ def test_a_half_typed_answer_and_setting_outlast_a_reload(app, new_page):
 
 
 def test_drafts_and_progress_of_format_1_open_whole(app, new_page):
-    built_in, starter = links.start("word-count").program.source, exercises()["anagrams"].starter
+    built_in, starter = start_view("word-count").program.source, exercises()["anagrams"].starter
     stored = {
         "mrviz-drafts": [
             ["# gone", "# of no job"],

@@ -14,8 +14,10 @@ from driving import Server, serve
 from websockets.asyncio.client import connect
 
 from bench.tab import Tab
-from mrviz import catalog, links
+from mrviz import links
 from mrviz.inputs.upload import Upload
+from mrviz.jobs import catalog
+from mrviz.views.view import start_view
 
 USERS = 100
 SECONDS = 300
@@ -42,7 +44,7 @@ async def _student(server: Server, n: int, loops: bool, log: Log, until: float) 
     """Each user's own input or job holds a secret, which must reach that user and no other."""
     chance, secret = random.Random(n), f"secret{n:03}"
     own_input, own_job = n % 5 == 1, n % 5 == 2
-    view = links.start("word-count" if own_input or own_job else chance.choice(_jobs()))
+    view = start_view("word-count" if own_input or own_job else chance.choice(_jobs()))
     if own_input:
         text = view.base.files[0].data + f"{secret}\n".encode()
         view = replace(view, uploads=(Upload("mine.txt", text),))

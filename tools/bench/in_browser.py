@@ -10,10 +10,10 @@ from driving import launch, serve
 from playwright.sync_api import Browser, Page
 
 from bench import texts
-from mrviz import catalog
-from mrviz.engine.pipeline import run
-from mrviz.engine.scenario import InputFile, Scenario, Settings
-from mrviz.views.export import export_page
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.jobs import catalog
+from mrviz.model.scenario import InputFile, Scenario, Settings
+from mrviz.player.export import export_page
 
 _HERE = Path(__file__).parent
 _LATENCY = (_HERE / "latency.js").read_text().partition("\n")[2]
@@ -98,7 +98,7 @@ def _frame_rate(browser: Browser) -> str:
     trace = run(Scenario(catalog.built_in("letter-count").job, files, settings))
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "page.html")
-        path.write_text(export_page(trace, run, "300 chips", "", "sort"), "utf-8")
+        path.write_text(export_page(trace, step="sort"), "utf-8")
         page = _open(browser, path.as_uri(), ".chip", 1920, 1200)  # large enough to show them all
         rates = []
         for _ in range(7):

@@ -13,8 +13,8 @@ _PEERS = Path(__file__).parent / "peers"
 _ROUNDS = 9
 _WITH_FIGURE = """
 import sys
-from mrviz.engine.pipeline import run
-from mrviz.inputs.disk import load_scenario
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.loading import load_scenario
 from mrviz.views.figure.scene import build_scene
 given = {"reducers": 4, "split-size": sys.argv[2]}
 build_scene(run(load_scenario("word-count", [sys.argv[1]], given)[0]))

@@ -11,10 +11,10 @@ from openpyxl import Workbook
 
 from bench import texts
 from bench.whole import MRVIZ, cost, saved, scratch
-from mrviz import catalog
-from mrviz.engine.pipeline import run
-from mrviz.limits import APP, COMMAND_LINE, MB
-from mrviz.teach.check import check
+from mrviz.analysis.check import check
+from mrviz.analysis.probe import run_and_probe as run
+from mrviz.jobs import catalog
+from mrviz.model.limits import APP, COMMAND_LINE, MB
 
 _MAPPER = "def mapper(offset, line, context):\n    "
 _ENDLESS = {

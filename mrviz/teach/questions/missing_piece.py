@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from mrviz.engine.trace import Trace
+from mrviz.model.trace import Trace
 from mrviz.teach.question import COMPOSITE_JOB, WORDS, Question, run
 
 _PIECES: dict[str, tuple[dict[str, Any], str]] = {

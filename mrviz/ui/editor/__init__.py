@@ -17,7 +17,7 @@ def show(
     buttons: tuple[str, str] = ("Run", "Check"),
 ) -> None:
     """A draft that was typed in this `sitting` is shown in place of `code`."""
-    failure = run.trace.failure if run else None
+    failure = run.outline.failure if run else None
     data = {
         "name": name,
         "sitting": sitting,

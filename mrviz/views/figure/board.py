@@ -7,11 +7,10 @@ from typing import Any
 import mmh3
 import numpy as np
 
-from mrviz.engine.map import record_of
-from mrviz.engine.trace import Calls, Trace
 from mrviz.engine.writables import as_text
+from mrviz.model.trace import Calls, Trace
+from mrviz.views.captions import mapped_pairs
 from mrviz.views.figure.folding import REST, Folding, Numbers
-from mrviz.views.steps import mapped_pairs
 from mrviz.views.words import clip, fields, plural, show, why_partition
 
 Chip = dict[str, Any]
@@ -102,7 +101,8 @@ class Board:
             if name not in self.chips:
                 example, count = pairs[(numbers == number).argmax()], sum(sources[number].values())
                 self.chips[name] = self._chip(cell, token, example, count, partition)
-                self.found += [name] * (number in self.folding.found and cell[0] == "m")
+                if number in self.folding.found and cell[0] == "m":
+                    self.found.append(name)
             known = self.chips[name]["from"]
             for holder in sources[number]:
                 known += [s for s in self._holders[holder] if s != name and s not in known]
@@ -133,7 +133,7 @@ class Board:
                 chip["value"], self.legend = "=", "= means that the value is the key's last field."
         if cell[0] == "p" and pair < self._mapped:
             # `partition` is None in the box that several reducers share.
-            n = record_of(trace, pair)[0]
+            n = trace.record_of(pair)[0]
             dealt = trace.partitions[n][pair - trace.mapped[n].outputs.start]
             chip["why"] = why_partition(trace, key, dealt)
             if trace.partitioner == "manual" and not trace.failure:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mrviz.engine.trace import Call, Trace
+from mrviz.model.trace import Call, Trace
 from mrviz.views.words import clip, listed, plural, show, show_pair
 
 _MOST_LISTED = 12

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mrviz.engine.trace import Trace
-from mrviz.views.steps import mapped_pairs, pairs_in
+from mrviz.model.trace import Trace, pairs_in
+from mrviz.views.captions import mapped_pairs
 from mrviz.views.words import fields, plural, show
 
 Numbers = NDArray[np.int_]
@@ -77,9 +77,9 @@ def _matching(trace: Trace, weights: Counter[Any], find: str) -> list[Any]:
 
 def _heaviest(trace: Trace, weights: Counter[Any], keys: list[Any]) -> list[Any]:
     """The heaviest keys of each partition, so that every reducer has some to show."""
-    if not trace.merged:
+    if not trace.reduce_inputs:
         return [key for key, _ in weights.most_common(_HEAVY_KEYS)]
-    lanes = trace.merged[:MOST_LANES]
+    lanes = trace.reduce_inputs[:MOST_LANES]
     each = max(3, _HEAVY_KEYS // len(lanes))
     chosen: list[Any] = []
     for pairs in lanes:

@@ -5,8 +5,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from mrviz.engine.map import record_of
-from mrviz.engine.trace import Trace
+from mrviz.model.trace import Trace
 from mrviz.views.figure.folding import REST, Folding
 
 Place = tuple[int, int]  # a split, and a record in it
@@ -27,7 +26,7 @@ def shown_lines(trace: Trace, folding: Folding, lane: range) -> list[Place]:
     tokens = folding.token_of[start:stop]
 
     def writers(offsets: list[int]) -> Iterator[Place]:
-        return (record_of(trace, start + offset) for offset in offsets)
+        return (trace.record_of(start + offset) for offset in offsets)
 
     failed = trace.failure.place if trace.failure else None
     hits = np.flatnonzero(np.isin(tokens, list(folding.found)))[:_MOST_LINES]

@@ -11,35 +11,26 @@ from typing import Any
 
 import numpy as np
 
-from mrviz.engine.sort import joined
-from mrviz.engine.trace import Call, Calls, Run, Trace
+from mrviz.model.trace import Call, Calls, Segment, Trace, joined, pairs_in
 from mrviz.views import markup
+from mrviz.views.captions import mapped_pairs, why_numbered
 from mrviz.views.code import snippet, source_lines
 from mrviz.views.figure.board import Board
 from mrviz.views.figure.calls import group_call, map_call
 from mrviz.views.figure.folding import MOST_LANES, fold, lanes
 from mrviz.views.figure.lines import shown_lines
-from mrviz.views.steps import (
-    Step,
-    caption,
-    mapped_pairs,
-    nearest_step,
-    pairs_in,
-    steps_of,
-    why_numbered,
-)
+from mrviz.views.steps import Step, caption, nearest_step, steps_of
 from mrviz.views.words import clip, plural
 
 Json = dict[str, Any]
 _MOST_BRACKETS = 6
-_LOOKS = {"combine-again": "combine", "merge-spills": "sort", "merge": "sort", "reduce": "group"}
 COUNTERS = ("lines read", "pairs mapped", "pairs shuffled", "groups", "lines written")
 
 
 def build_scene(trace: Trace, find: str = "", stop: str | None = None) -> Json:
     """With `stop`, the scene ends at that step and gives away nothing that comes later."""
     steps = steps_of(trace)
-    scene = _Builder(trace, find).scene(steps[: steps.index(nearest_step(trace, stop)) + 1])
+    scene = _Builder(trace, find).scene(steps[: steps.index(nearest_step(steps, stop)) + 1])
     missing = find and not scene["found"]
     return scene | {
         "notice": f"No mapper wrote the key “{clip(find, 60)}”, spelled just so." if missing else ""
@@ -71,7 +62,7 @@ class _Builder:
                     "title": step.title,
                     "caption": caption(trace, step),
                     "cells": cells,
-                    "stress": trace.looks_at.get(_LOOKS.get(step.name, step.name)) or None,
+                    "stress": trace.looks_at.get(step.looks or "") or None,
                     "counters": list(self.counters),
                     "calls": self.calls,
                     "code": self._code(step),
@@ -189,7 +180,7 @@ class _Builder:
             piles: dict[int, list[int]] = {}
             for pair, partition in zip(calls.outputs, found):
                 piles.setdefault(partition, []).append(pair)
-            dealt.append([Run(partition, 0, pairs) for partition, pairs in piles.items()])
+            dealt.append([Segment(partition, 0, pairs) for partition, pairs in piles.items()])
         return self._runs(dealt, "")
 
     def _sort(self) -> Json:
@@ -199,12 +190,12 @@ class _Builder:
         return self._combined(self.trace.combined, "c", merges_only=False)
 
     def _merge_spills(self) -> Json:
-        return self._runs(self.trace.merges, "m")
+        return self._runs(self.trace.merged_spills, "m")
 
     def _combine_again(self) -> Json:
         return self._combined(self.trace.segments, "a", merges_only=True)
 
-    def _combined(self, tasks: list[list[Run]], tag: str, merges_only: bool) -> Json:
+    def _combined(self, tasks: list[list[Segment]], tag: str, merges_only: bool) -> Json:
         trace, board = self.trace, self.board
         shown: list[tuple[int, Call, list[str]]] = []
         for n, runs in enumerate(tasks):
@@ -220,11 +211,11 @@ class _Builder:
             self._note_call(described, given, call.outputs)
         return cells
 
-    def _runs(self, tasks: list[list[Run]], tag: str, before_sort: bool = False) -> Json:
+    def _runs(self, tasks: list[list[Segment]], tag: str, before_sort: bool = False) -> Json:
         """The partition cells. Spills get a bracket each, where there are few enough."""
         cells: Json = {}
         for m, lane in enumerate(self.maps):
-            by_cell: dict[int, list[Run]] = {}
+            by_cell: dict[int, list[Segment]] = {}
             for run in chain.from_iterable(tasks[lane.start : lane.stop]):
                 by_cell.setdefault(min(run.partition, MOST_LANES - 1), []).append(run)
             spills = max((run.spill or 0 for runs in by_cell.values() for run in runs), default=0)
@@ -268,7 +259,7 @@ class _Builder:
     def _merge(self) -> Json:
         cells = {}
         for r, lane in enumerate(self.reducers):
-            if pairs := joined(self.trace.merged[lane.start : lane.stop]):
+            if pairs := joined(self.trace.reduce_inputs[lane.start : lane.stop]):
                 cells[f"r{r}"] = [{"chips": self.board.place(f"r{r}", pairs, self._colour(r))}]
         return cells
 
@@ -284,11 +275,14 @@ class _Builder:
                 for n in self.board.shown_calls(groups):
                     held = self.board.holding(groups[n].inputs)
                     chips = [c for c in held if c in waiting and self._has_key(c)]
-                    clusters += [{"chips": chips, "bracket": True}] * bool(chips)
+                    if chips:
+                        clusters.append({"chips": chips, "bracket": True})
                     for chip in chips:
                         del waiting[chip]
+            if waiting:
+                clusters.append({"chips": list(waiting)})
             if made:
-                cells[f"r{r}"] = clusters + [{"chips": list(waiting)}] * bool(waiting)
+                cells[f"r{r}"] = clusters
         self.counters[3] = sum(len(calls.input_ends) for calls in self.trace.reduced)
         return cells
 

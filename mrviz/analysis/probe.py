@@ -1,0 +1,73 @@
+"""Find which fields of a composite key each stage looks at, by changing one at a time.
+
+This is no part of Hadoop. It lets the views stress the right field for any job.
+"""
+
+from collections import defaultdict
+from typing import Any
+
+from mrviz import runners
+from mrviz.model.limits import COMMAND_LINE, Limits
+from mrviz.model.scenario import Scenario
+from mrviz.model.trace import Trace
+from mrviz.runners.questions import likeness
+
+_KEYS_TRIED = 8
+
+
+def run_and_probe(scenario: Scenario, limits: Limits = COMMAND_LINE) -> Trace:
+    """A run with all that the views need."""
+    trace = runners.run(scenario, limits)
+    trace.looks_at = fields_looked_at(trace)
+    return trace
+
+
+def fields_looked_at(trace: Trace) -> dict[str, tuple[int, ...]]:
+    failure, settings = trace.failure, trace.scenario.settings
+    if not isinstance(trace.key_type, tuple):
+        return {}
+    if failure and (failure.stage == "map" or failure.kind in ("time", "memory")):
+        return {}
+    sort, group, combiner_group = trace.comparators
+    asks_the_job = settings.reducers > 1 and trace.partitioner in ("job", "manual")
+    names = {"sort": sort, "group": group, "combine": combiner_group}
+    names["partition"] = "partitioner" if asks_the_job else None
+    ignored = _ignored_fields(trace, {name for name in names.values() if name} & trace.defined)
+    every = range(len(trace.key_type))
+    found = {
+        stage: tuple(field for field in every if (name, field) not in ignored)
+        for stage, name in names.items()
+    }
+    if settings.reducers == 1:
+        found["partition"] = ()
+    elif trace.partitioner == "range":
+        found["partition"] = (0,) if settings.cut_points else found["sort"]
+    return found
+
+
+def _ignored_fields(trace: Trace, names: set[str]) -> set[tuple[str, int]]:
+    """Each function and field for which no change of the field changed the result."""
+    mapped = sum(len(calls.outputs) for calls in trace.mapped)
+    keys = list(dict.fromkeys(trace.pairs.keys[: min(mapped, 200)]))[:_KEYS_TRIED]
+    tried: list[Any] = []
+    asked: list[tuple[int, tuple[str, range, tuple[int, ...]]]] = []
+    for field in range(len(trace.key_type)):
+        others = _other_values([key[field] for key in keys])
+        for key in keys:
+            tried += [(*key[:field], other, *key[field + 1 :]) for other in others]
+            variants = range(len(tried) - len(others), len(tried))
+            for name in sorted(names):
+                further = (trace.scenario.settings.reducers,) if name == "partitioner" else ()
+                asked.append((field, (name, variants, further)))
+    rows = runners.ask(likeness, trace, tried, [item for _, item in asked]) if asked else []
+    unmoved: dict[tuple[str, int], bool] = defaultdict(lambda: True)
+    for (field, (name, _, _)), alike in zip(asked, rows):
+        # A function that fails on a changed field reads that field.
+        unmoved[name, field] &= bool(alike) and all(alike)
+    return {ignored for ignored, holds in unmoved.items() if holds}
+
+
+def _other_values(seen: list[Any]) -> list[Any]:
+    if not seen or seen[0] is None:
+        return seen
+    return [*seen, *(seen[0] + more for more in (("a", "b") if type(seen[0]) is str else (1, 2)))]

@@ -1,0 +1,72 @@
+"""The `context` that a mapper, combiner or reducer is given."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any
+
+from mrviz.model.failure import LimitReached
+from mrviz.model.limits import Limits
+from mrviz.model.trace import Calls, Trace
+
+
+class TaskContext:
+    """`write` adds a pair to the trace. The engine marks where each call starts and ends, so the
+    trace knows which call wrote which pairs."""
+
+    def __init__(self, trace: Trace, limits: Limits, stage_start: int, file: str = "") -> None:
+        """`stage_start` is the number of the first pair that this stage wrote."""
+        self.file = file
+        self.key: Any = None
+        self._trace, self._limits = trace, limits
+        self._keys, self._values = trace.pairs.keys, trace.pairs.values
+        self._texts: dict[str, str] = {}
+        self._first = len(trace.pairs)
+        self._ends = array("I")
+        self._stage_stop = self._stop = stage_start + limits.pairs
+
+    # What the job calls.
+
+    def write(self, key: Any, value: Any) -> None:
+        if len(self._keys) >= self._stop:
+            most = {"stage": f"{self._limits.pairs:,}", "call": f"{self._limits.pairs_per_call:,}"}
+            raise LimitReached("too-many-pairs", **most)
+        # Equal texts share one object. That halves the memory and speeds every later stage.
+        self._keys.append(self._texts.setdefault(key, key) if type(key) is str else key)
+        self._values.append(value)
+
+    def count(self, name: str, n: int = 1) -> None:
+        if not isinstance(n, int):
+            raise TypeError("context.count adds whole numbers only")
+        self._trace.job_counters[str(name)] += n
+
+    def label(self, number: int, text: str) -> None:
+        self._trace.labels[int(number)] = str(text)
+
+    # What the engine calls.
+
+    def start_call(self, input_size: int) -> None:
+        """Limit what this call may write, so that an endless loop is stopped early."""
+        stop = len(self._keys) + input_size + self._limits.pairs_per_call
+        self._stop = stop if stop < self._stage_stop else self._stage_stop
+
+    def end_call(self, returned: object) -> None:
+        written = len(self._keys) - self._first
+        if not written and isinstance(returned, tuple | list) and returned:
+            raise ReturnedPairs
+        self._ends.append(written)
+
+    def take_calls(self, inputs: Sequence[int], input_ends: Sequence[int]) -> Calls:
+        """The calls since this was last asked. One that did not end leaves no output."""
+        outputs = range(self._first, self._first + (self._ends[-1] if self._ends else 0))
+        del self._keys[outputs.stop :], self._values[outputs.stop :]
+        calls = Calls(inputs, input_ends, outputs, self._ends)
+        self._first, self._ends = outputs.stop, array("I")
+        return calls
+
+    def close(self) -> None:
+        """A job may keep its context. What it writes there after the task goes nowhere."""
+        self._keys, self._values = [], []
+
+
+class ReturnedPairs(Exception):
+    """A function returned its pairs and wrote none. Hadoop would lose them without a word."""

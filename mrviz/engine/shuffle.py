@@ -1,0 +1,30 @@
+"""Each reduce task fetches its own partition from every map task, and merges what it fetched."""
+
+from mrviz.engine.failures import stage
+from mrviz.engine.order import Order
+from mrviz.engine.sort import merge
+from mrviz.engine.writables import SEGMENT_TRAILER, total_size
+from mrviz.model.failure import Task
+from mrviz.model.trace import Segment, Trace
+
+
+@stage("merge")
+def shuffle_stage(trace: Trace, order: Order) -> None:
+    """From `trace.segments` to `trace.reduce_inputs`."""
+    fetched: list[list[Segment]] = [[] for _ in range(trace.scenario.settings.reducers)]
+    for segments in trace.segments:
+        trace.segment_bytes.append(_sizes(trace, segments))
+        for segment in segments:
+            fetched[segment.partition].append(segment)
+    for partition, segments in enumerate(fetched):
+        trace.reduce_inputs.append(merge(segments, order, Task("reduce", partition)))
+
+
+def _sizes(trace: Trace, segments: list[Segment]) -> list[int]:
+    """The bytes that each reducer fetches from one map task. It fetches empty segments too."""
+    sizes = [SEGMENT_TRAILER] * trace.scenario.settings.reducers
+    for segment in segments:
+        keys, values = trace.pairs.keys_of(segment.pairs), trace.pairs.values_of(segment.pairs)
+        sizes[segment.partition] += total_size(keys, trace.key_type, framed=True)
+        sizes[segment.partition] += total_size(values, trace.value_type, framed=True)
+    return sizes

@@ -1,0 +1,79 @@
+"""The built-in jobs and their samples."""
+
+import ast
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from mrviz.engine.job import parse
+from mrviz.model import options
+from mrviz.model.failure import JobFailed
+from mrviz.model.limits import Refusal
+from mrviz.model.scenario import InputFile, Job, Scenario, Settings
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries app.py, the samples and the theme inside the package. A clone has them beside it.
+HOME = PACKAGE / "home" if (PACKAGE / "home").is_dir() else PACKAGE.parent
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    files: tuple[InputFile, ...]
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    job: Job
+    title: str
+    samples: dict[str, Sample]
+
+    @property
+    def default_sample(self) -> str:
+        return next(iter(self.samples))
+
+    def scenario(self, sample: str | None = None) -> Scenario:
+        name = sample or self.default_sample
+        if name not in self.samples:
+            known = ", ".join(self.samples)
+            raise Refusal(f"{self.job.name} has no sample {name[:40]!r}. It has: {known}.")
+        return Scenario(self.job, self.samples[name].files, self.samples[name].settings)
+
+
+@cache
+def built_ins() -> dict[str, BuiltIn]:
+    folder = HOME / "sample_data"
+    found = {}
+    for name, entry in tomllib.loads((folder / "samples.toml").read_text("utf-8")).items():
+        source = (PACKAGE / "jobs" / f"{name.replace('-', '_')}.py").read_text("utf-8")
+        samples = {
+            key: Sample(
+                sample["title"],
+                tuple(InputFile(file, (folder / file).read_bytes()) for file in sample["files"]),
+                options.apply(Settings(), sample["settings"]),
+            )
+            for key, sample in entry["samples"].items()
+        }
+        found[name] = BuiltIn(Job(name, source), entry["title"], samples)
+    return found
+
+
+def built_in(name: str) -> BuiltIn:
+    if name not in built_ins():
+        raise Refusal(f"There is no job {name[:60]!r}. The jobs are: {', '.join(built_ins())}.")
+    return built_ins()[name]
+
+
+def title_of(job: Job) -> str:
+    entry = built_ins().get(job.name)
+    return entry.title if entry and entry.job == job else job.name
+
+
+def about(job: Job) -> str:
+    """The first line of the job's docstring."""
+    try:
+        return (ast.get_docstring(parse(job.source)) or "").partition("\n")[0]
+    except JobFailed:
+        return ""

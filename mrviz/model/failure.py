@@ -1,0 +1,83 @@
+"""Why a job stopped, as data. views/failures.py turns it into a sentence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Kind = Literal[
+    # The job could not be loaded.
+    "too-long",
+    "no-mapper",
+    "yield",
+    "unknown-type",
+    # One of its functions went wrong.
+    "error",
+    "signature",
+    "recursion",
+    "one-pass",
+    "returned",
+    # What it wrote or returned breaks a rule of Hadoop's.
+    "unsendable",
+    "mixed-types",
+    "nan-key",
+    "illegal-partition",
+    "unordered",
+    "combiner-type",
+    "unwritable",
+    # It met a limit.
+    "too-many-pairs",
+    "time",
+    "memory",
+    "output",
+    # What came back from the sandbox was not a trace.
+    "garbled",
+]
+
+
+class Task(NamedTuple):
+    """The sampler is the step before a job that picks cut points for the range partitioner."""
+
+    kind: Literal["map", "reduce", "sampler"]
+    number: int = 0
+
+
+class Record(NamedTuple):
+    file: str
+    offset: int
+    line: str  # as `short` gives it
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Kind
+    facts: Mapping[str, str] = field(default_factory=dict)  # what the kind's sentence needs
+    stage: str = ""  # "load", or the name of a step
+    task: Task | None = None
+    line: int | None = None  # in the job's source
+    record: Record | None = None  # what a mapper was reading
+    place: tuple[int, int] | None = None  # that record's split, and its place in the split
+    key: str = ""  # what any other function was called for, as `short` gives it
+    pairs: Sequence[int] = ()  # the pairs at fault
+
+
+class JobFailed(Exception):
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.kind)
+        self.failure = failure
+
+
+class LimitReached(BaseException):
+    """Raised inside the job's own code. It is no Exception, so that the job does not catch it."""
+
+    def __init__(self, kind: Kind, **facts: str) -> None:
+        super().__init__(kind)
+        self.kind, self.facts = kind, facts
+
+
+def short(item: Any, length: int = 60) -> str:
+    """A key, a value or a line as Python prints it, cut to fit in a sentence."""
+    try:
+        text = repr(item)
+    except (ValueError, RecursionError):
+        text = "a huge value"
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,51 @@
+"""How much mrviz takes on, and the error for what it will not or cannot do."""
+
+from dataclasses import dataclass
+
+MB = 1_000_000
+MAX_REDUCERS = 64
+MAX_JOB_CHARACTERS = 50_000
+MAX_PRINTED_CHARACTERS = 20_000
+
+
+class Refusal(ValueError):
+    """Input or settings that cannot be run. The message names the cause, for the user."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    input_bytes: int
+    splits: int
+    pairs: int  # written in one stage
+    # One call may write this many pairs more than it has characters or values to read.
+    # That stops an endless loop long before it fills the memory.
+    pairs_per_call: int = 1_000_000
+
+    def too_large(self, name: str) -> Refusal:
+        return Refusal(
+            f"{name} takes the input past {self.input_bytes // MB} MB, unpacked, which is the "
+            "limit. Use a part of it, or run it with mrviz run --engine spark, which has no limit."
+        )
+
+
+COMMAND_LINE = Limits(input_bytes=100 * MB, splits=10_000, pairs=25_000_000)
+# A whole class shares the app's memory.
+APP = Limits(input_bytes=20 * MB, splits=2_000, pairs=3_000_000)
+
+SANDBOX_SECONDS = 4
+SANDBOX_BYTES = 256 * MB
+SANDBOX_PAIRS = 1_000_000
+SANDBOX_PAIRS_PER_CALL = 250_000  # so that an endless writer stops within a second
+SANDBOX_TRACE_CHARACTERS = 64 * MB
+
+# What one server holds for a whole class, and what one piece of work may take of it.
+SMALL_RUNS_BYTES = 100 * MB
+LARGE_RUNS_BYTES = 400 * MB
+PREPARED_INPUT_BYTES = 80 * MB
+MOST_WORKERS = 5  # or one more than the machine has cores, if that is fewer
+WORKER_BYTES = 1500 * MB
+WORKER_SECONDS = 120  # of processor time
+DOWNLOAD_SECONDS = 600  # an exported page takes up to 18 runs
+
+LINK_CHARACTERS = 8_000  # what web servers and proxies commonly accept
+TABLE_CELLS = 5_000_000

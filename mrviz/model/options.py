@@ -1,0 +1,128 @@
+"""The settings as text. The command line and links both use these names."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from mrviz.model.limits import Refusal
+from mrviz.model.scenario import Combiner, Partitioner, Settings, Ties
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    form: str
+    about: str
+    read: Callable[[str], Any]
+    show: Callable[[Any], str] = str
+
+    @property
+    def field(self) -> str:
+        return self.name.replace("-", "_")
+
+
+def _whole(text: str) -> int:
+    if len(text) > 18:
+        raise ValueError(text)
+    return int(text)
+
+
+def _choice(name: str, about: str, meanings: Mapping[str, Any]) -> Option:
+    words = {meaning: word for word, meaning in meanings.items()}
+    return Option(name, "|".join(meanings), about, meanings.__getitem__, words.__getitem__)
+
+
+def _words(literal: Any) -> dict[str, str]:
+    return {word: word for word in get_args(literal)}
+
+
+def _read_list(text: str) -> tuple[str, ...]:
+    return tuple(next(csv.reader([text], skipinitialspace=True), []))
+
+
+def _show_list(items: Iterable[str]) -> str:
+    buffer, row = io.StringIO(), list(items)
+    padded = any(item.startswith(" ") for item in row)
+    csv.writer(buffer, quoting=csv.QUOTE_ALL if padded else csv.QUOTE_MINIMAL).writerow(row)
+    return buffer.getvalue().removesuffix("\r\n")
+
+
+def _read_assigned(text: str) -> tuple[tuple[str, int], ...]:
+    parts = [item.rsplit(":", 1) for item in _read_list(text)]
+    return tuple({key: _whole(reducer) for key, reducer in parts}.items())
+
+
+_SWITCH = {"on": True, "off": False}
+OPTIONS = (
+    Option("reducers", "N", "how many reducers, from 0 to 64", _whole),
+    Option("split-size", "BYTES", "cut a split every so many bytes", _whole),
+    Option("split-lines", "N", "cut a split every N lines", _whole),
+    Option("spill-every", "N", "spill each time a map task has written N pairs", _whole),
+    _choice("combiner", "the job's combiner, its reducer, or none", _words(Combiner)),
+    _choice("partitioner", "what picks each key's reducer", _words(Partitioner)),
+    Option("cut-points", "KEY,...", "where ranges start; else sampled", _read_list, _show_list),
+    Option(
+        "assign",
+        "KEY:N,...",
+        "send keys to reducers by hand",
+        _read_assigned,
+        lambda assigned: _show_list(f"{key}:{reducer}" for key, reducer in assigned),
+    ),
+    _choice("grouping", "use the job's group_key", _SWITCH),
+    _choice("combiner-grouping", "use the job's combiner_group_key", _SWITCH),
+    _choice("secondary-sort", "off sorts by the group key alone", _SWITCH),
+    _choice("ties", "the order of pairs with equal keys", _words(Ties)),
+    Option("seed", "N", "the seed for shuffled ties", _whole),
+)
+BY_NAME = {option.name: option for option in OPTIONS}
+NAMES = (*BY_NAME, "splits")
+_NO_SPLITTING: dict[str, Any] = {"split_size": None, "split_lines": None}
+
+
+def apply(base: Settings, given: Mapping[str, object]) -> Settings:
+    """`base` with the given options changed."""
+    changes: dict[str, Any] = {}
+    for name, value in given.items():
+        text = ("on" if value else "off") if isinstance(value, bool) else str(value)
+        if name == "splits":
+            if text != "file":
+                raise Refusal(f"splits takes the word file, not {text[:40]!r}.")
+            changes = _NO_SPLITTING | changes
+        elif name not in BY_NAME:
+            raise Refusal(f"There is no setting {name[:40]!r}. There are: {', '.join(NAMES)}.")
+        elif name == "spill-every" and text == "never":
+            changes["spill_every"] = None
+        else:
+            changes[BY_NAME[name].field] = _read(BY_NAME[name], text)
+    if changes.keys() & _NO_SPLITTING:
+        changes = _NO_SPLITTING | changes
+    for field, partitioner in (("cut_points", "range"), ("assign", "manual")):
+        if changes.get(field):
+            changes.setdefault("partitioner", partitioner)
+    return replace(base, **changes)
+
+
+def _read(option: Option, text: str) -> Any:
+    try:
+        return option.read(text)
+    except (ValueError, KeyError, csv.Error):
+        form = "a whole number" if option.read is _whole else option.form.replace("|", ", ")
+        raise Refusal(f"{option.name} takes {form}, not {text[:40]!r}.") from None
+
+
+def differences(base: Settings, settings: Settings) -> dict[str, str]:
+    """The options that turn `base` into `settings`."""
+    given = {}
+    for option in OPTIONS:
+        value = getattr(settings, option.field)
+        if value != getattr(base, option.field) and value is not None:
+            given[option.name] = option.show(value)
+    if (base.split_size or base.split_lines) and not (settings.split_size or settings.split_lines):
+        given["splits"] = "file"
+    if base.spill_every and not settings.spill_every:
+        given["spill-every"] = "never"
+    if given.keys() & {"cut-points", "assign"}:
+        given["partitioner"] = settings.partitioner
+    return given

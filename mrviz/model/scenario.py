@@ -1,0 +1,59 @@
+"""What to run: a job, its input and its settings, as one immutable value."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mrviz.model.limits import MAX_REDUCERS, Refusal
+
+Combiner = Literal["job", "reducer", "none"]
+Partitioner = Literal["job", "hash", "murmur", "range", "manual"]
+Ties = Literal["arrival", "reversed", "shuffled"]
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    source: str
+    sandboxed: bool = False  # true for all code that came from a browser or a teacher's lesson file
+
+
+@dataclass(frozen=True)
+class InputFile:
+    name: str
+    data: bytes  # UTF-8
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are Hadoop's."""
+
+    reducers: int = 1
+    split_size: int | None = None
+    split_lines: int | None = None
+    spill_every: int | None = None
+    combiner: Combiner = "job"
+    partitioner: Partitioner = "job"
+    cut_points: tuple[str, ...] = ()
+    assign: tuple[tuple[str, int], ...] = ()
+    grouping: bool = True
+    combiner_grouping: bool = True
+    secondary_sort: bool = True
+    ties: Ties = "arrival"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.reducers <= MAX_REDUCERS:
+            raise Refusal(f"reducers must be from 0 to {MAX_REDUCERS}, not {self.reducers}.")
+        if self.split_size is not None and self.split_lines is not None:
+            raise Refusal("Give split-size or split-lines, not both.")
+        for name in ("split_size", "split_lines", "spill_every"):
+            value = getattr(self, name)
+            if value is not None and value < 1:
+                raise Refusal(f"{name.replace('_', '-')} must be 1 or more, not {value}.")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    job: Job
+    files: tuple[InputFile, ...]
+    settings: Settings = Settings()

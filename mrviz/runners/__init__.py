@@ -1,0 +1,28 @@
+"""Where the engine runs: in this process, in the sandbox, in a worker process or on Spark."""
+
+from typing import Any
+
+from mrviz.engine import pipeline
+from mrviz.model.limits import COMMAND_LINE, Limits
+from mrviz.model.scenario import Scenario
+from mrviz.model.trace import Trace
+from mrviz.runners.questions import Answers, Question, answer, stand_in
+
+
+def run(scenario: Scenario, limits: Limits = COMMAND_LINE) -> Trace:
+    """Run a job where it may run: in the sandbox if it is marked so, and otherwise right here."""
+    if not scenario.job.sandboxed:
+        return pipeline.run(scenario, limits)
+    from mrviz.runners.sandbox import host  # most commands never need wasmtime
+
+    return host.run(scenario, limits)
+
+
+def ask(question: Question, trace: Trace, keys: list[Any], *details: Any) -> Answers:
+    """Put one of questions.py's questions about some keys to the job of a finished run."""
+    about = stand_in(trace, keys)
+    if not trace.scenario.job.sandboxed:
+        return answer(question, about, details)
+    from mrviz.runners.sandbox import host
+
+    return host.ask(question, about, details)

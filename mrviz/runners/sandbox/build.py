@@ -1,0 +1,127 @@
+"""Builds the sandbox once, offline, and keeps it in the user's cache folder.
+
+The build takes half a minute and 500 MB, so it runs as a process of its own: python -m this module.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+from wasmtime import Config, Engine, WasmtimeError, component
+
+from mrviz.model.limits import Refusal
+
+WASM_STACK = 2 << 20  # bytes, which is the most that wasmtime allows
+_HERE = Path(__file__).parent
+_PACKAGE = _HERE.parents[1]
+_INSIDE = ("helpers.py", "model/*.py", "engine/*.py", "runners/__init__.py", "runners/questions.py")
+_OF_THE_SANDBOX = ("__init__.py", "modules.py", "orders.py", "guest/*.py")
+_BUILDS_KEPT = 3  # several installations of mrviz may share the folder
+
+
+def engine() -> Engine:
+    config = Config()
+    config.epoch_interruption = True
+    config.max_wasm_stack = WASM_STACK
+    return Engine(config)
+
+
+@cache
+def _sources() -> dict[str, bytes]:
+    """The guest's files, by their path in the build."""
+    paths = [path for pattern in _INSIDE for path in _PACKAGE.glob(pattern)]
+    paths += [path for pattern in _OF_THE_SANDBOX for path in _HERE.glob(pattern)]
+    files = {f"mrviz/{path.relative_to(_PACKAGE).as_posix()}": path for path in paths}
+    files |= {"mmh3.py": _HERE / "guest" / "mmh3.py", "world.wit": _HERE / "world.wit"}
+    return {"mrviz/__init__.py": b""} | {name: files[name].read_bytes() for name in sorted(files)}
+
+
+@cache
+def _name() -> str:
+    tools = version("componentize-py"), version("wasmtime"), sys.platform, platform.machine()
+    made_of = repr((_sources(), tools, Path(__file__).read_bytes()))
+    return f"sandbox-{sha256(made_of.encode()).hexdigest()[:16]}.cwasm"
+
+
+def _path() -> Path:
+    return user_cache_path("mrviz") / _name()
+
+
+def is_built() -> bool:
+    return _path().exists()
+
+
+def ensure() -> None:
+    """Build the sandbox, unless that is done. If another process is at it, this waits for that."""
+    if not is_built():
+        command = [sys.executable, "-P", "-m", __name__]  # -P: not from the user's current folder
+        here = {"PYTHONPATH": os.pathsep.join([str(_PACKAGE.parent), *filter(None, sys.path)])}
+        done = subprocess.run(command, env=os.environ | here, capture_output=True, text=True)
+        if not is_built():
+            cause = done.stderr.strip().rpartition("\n")[2] or "The build was cut off."
+            raise Refusal(f"The sandbox could not be built in {_path().parent}. {cause}")
+
+
+def load(engine: Engine) -> component.Component:
+    ensure()
+    try:
+        return component.Component.deserialize_file(engine, str(_path()))
+    except WasmtimeError:  # it is damaged, or was built for another machine's processor
+        _path().unlink(missing_ok=True)
+    ensure()
+    return component.Component.deserialize_file(engine, str(_path()))
+
+
+def _build() -> None:
+    """The result gets its name in one step, so a build that is cut off leaves nothing to load."""
+    folder = _path().parent
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "build.lock"):
+        if is_built():
+            return
+        for left_over in folder.glob("building-*"):
+            shutil.rmtree(left_over, ignore_errors=True)
+        scratch = folder / f"building-{os.getpid()}"
+        for name, data in _sources().items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(data)
+        _componentize(scratch)
+        compiled = component.Component.from_file(engine(), str(scratch / "guest.wasm"))
+        (scratch / "guest.cwasm").write_bytes(compiled.serialize())
+        (scratch / "guest.cwasm").replace(_path())
+        shutil.rmtree(scratch, ignore_errors=True)
+        for old in sorted(folder.glob("*.cwasm"), key=os.path.getmtime)[:-_BUILDS_KEPT]:
+            with suppress(OSError):  # on Windows, if it is in use
+                old.unlink()
+
+
+def _componentize(scratch: Path) -> None:
+    # The tool adds the environment's packages to the guest's path, so it is shown an empty one.
+    (scratch / "empty" / "lib" / "site-packages").mkdir(parents=True)
+    tool = [sys.executable, "-P", "-c", "import componentize_py; componentize_py.script()"]
+    what = ["-d", "world.wit", "-w", "sandbox", "componentize", "-o", "guest.wasm"]
+    done = subprocess.run(
+        [*tool, *what, f"{__package__}.guest.main"],
+        cwd=scratch,
+        env=os.environ | {"VIRTUAL_ENV": str(scratch / "empty")},
+    )
+    if done.returncode:
+        sys.exit(done.returncode)
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)  # a server may be showing its first pages
+    try:
+        _build()
+    except OSError as error:
+        sys.exit(f"{error.strerror}.")

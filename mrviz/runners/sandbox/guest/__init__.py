@@ -1,0 +1,1 @@
+"""The code that runs only inside the sandbox. Start at main.py."""

@@ -1,0 +1,87 @@
+"""The standard library as a job in the sandbox sees it.
+
+None of this keeps a job in: WebAssembly does that. It gives plain messages, and the host's answers.
+"""
+
+import builtins
+import encodings
+import io
+import os
+import pkgutil
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import reduce
+from importlib import import_module
+from operator import add
+from typing import Any, NoReturn
+
+from mrviz.engine.failures import SOURCE_NAME
+from mrviz.runners.sandbox.modules import IMPORTABLE, is_importable
+
+# A run has no files, so whatever the importable modules load late must be loaded now.
+_LOADED_LATE = (
+    *("_pydatetime", "_pydecimal", "_pylong", "_strptime", "annotationlib", "collections.abc"),
+    *("copyreg", "glob", "html.parser", "inspect", "locale", "os.path", "weakref"),
+)
+_NO_FILES = (
+    "A job in the sandbox cannot use files or the environment. Its input comes to the mapper, and "
+    "its output goes through context.write"
+)
+_plain_import, _plain_sum, _plain_hash = builtins.__import__, sum, hash
+
+
+def load() -> None:
+    for name in (*IMPORTABLE, *_LOADED_LATE):
+        import_module(name)
+    for codec in pkgutil.iter_modules(encodings.__path__):
+        with suppress(ImportError):  # it is for Windows, or for a compression that is not built in
+            import_module(f"encodings.{codec.name}")
+
+
+def act_like(host_version: tuple[int, int]) -> None:
+    vars(builtins).update(__import__=_import, open=_no_files, hash=_hash)
+    vars(io).update(open=_no_files)
+    vars(os).update(environ=_NoEnvironment())
+    vars(time).update(sleep=lambda seconds: None)  # the host would refuse to wait
+    vars(sys).update(maxsize=2**63 - 1)  # jobs use it as "larger than any number"
+    if host_version < (3, 12):
+        vars(builtins).update(sum=_sum_from_the_left)
+
+
+def _import(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
+) -> Any:
+    asked = [f"{name}.{part}" for part in fromlist or ()] or [name]
+    is_job = sys._getframe(1).f_code.co_filename == SOURCE_NAME
+    # Code in C, such as that of strptime, imports with a list and in the name of its caller.
+    if is_job and not isinstance(fromlist, list) and not all(map(is_importable, asked)):
+        raise ModuleNotFoundError(
+            f"The sandbox has no module {name}. A job here can import mmh3, mrviz.helpers, and "
+            "standard modules for text, numbers and collections, such as re, math and heapq",
+            name=name,
+        )
+    return _plain_import(name, globals, locals, fromlist, level)
+
+
+def _no_files(*arguments: object, **options: object) -> NoReturn:
+    raise PermissionError(_NO_FILES)
+
+
+class _NoEnvironment(dict[str, str]):
+    def __missing__(self, name: str) -> NoReturn:
+        raise KeyError(_NO_FILES)
+
+
+def _hash(item: object, /) -> int:
+    """A whole number's hash is as on a 64-bit machine. The guest has 32 bits."""
+    if type(item) is not int:
+        return _plain_hash(item)
+    code = abs(item) % (2**61 - 1) * (1 if item >= 0 else -1)
+    return -2 if code == -1 else code
+
+
+def _sum_from_the_left(items: Iterable[Any], /, start: Any = 0) -> Any:
+    """From Python 3.12 on, `sum` corrects its rounding, which can change a float's last digit."""
+    return reduce(add, items, _plain_sum((), start))

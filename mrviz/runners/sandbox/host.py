@@ -1,0 +1,88 @@
+"""A scenario goes into the sandbox, and a trace comes out."""
+
+import json
+import secrets
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from mrviz.engine import pipeline
+from mrviz.engine.job import compiled
+from mrviz.engine.split import split_stage
+from mrviz.model import limits as bounds
+from mrviz.model.failure import Failure, JobFailed, Kind
+from mrviz.model.limits import Limits, Refusal
+from mrviz.model.scenario import Scenario
+from mrviz.model.trace import Trace
+from mrviz.runners.questions import Answers, Question, answer
+from mrviz.runners.sandbox.clock import Clock
+from mrviz.runners.sandbox.machine import CutOff, Machine
+from mrviz.runners.sandbox.orders import Order
+from mrviz.runners.sandbox.reading import distrusting, read_answers, read_failure, read_trace
+
+_machine = cache(Machine)
+_one_at_a_time = threading.Lock()
+
+
+def run(scenario: Scenario, limits: Limits) -> Trace:
+    pairs = min(limits.pairs, bounds.SANDBOX_PAIRS)
+    limits = replace(limits, pairs=pairs, pairs_per_call=bounds.SANDBOX_PAIRS_PER_CALL)
+    trace = Trace(scenario, splits=split_stage(scenario.files, scenario.settings, limits.splits))
+    try:
+        # The guest's Python may be newer, and a job must also work when it is saved as a file.
+        compiled(scenario.job.source)
+        sent, stopped_for = _reply(pipeline.run, (scenario, limits), scenario)
+        with distrusting():
+            if "trace" in sent:
+                trace = read_trace(sent["trace"], trace, limits)
+            elif "failure" in sent:
+                trace.failure = read_failure(sent["failure"], trace)
+            refusal = str(sent.get("refusal", ""))[:500]
+        if refusal:
+            raise Refusal(refusal)
+        if not (trace.failure or "trace" in sent):
+            trace.failure = Failure("garbled")
+        if trace.failure and trace.failure.kind == "time":
+            trace.failure = replace(trace.failure, kind=stopped_for)
+    except JobFailed as failed:
+        trace.failure = failed.failure
+    return trace
+
+
+def ask(question: Question, about: Trace, details: Sequence[Any]) -> Answers:
+    with suppress(JobFailed), distrusting():
+        sent = _reply(answer, (question, about, details), about.scenario)[0]
+        return read_answers(sent["answers"], bounds.MAX_REDUCERS)
+    return []
+
+
+def _reply(
+    function: Callable[..., Any], arguments: tuple[Any, ...], scenario: Scenario
+) -> tuple[dict[str, Any], Kind]:
+    """What the guest says, and what it means if the job was told to stop."""
+    order = Order(function, arguments, scenario.job.source, secrets.randbits(64)).packed()
+    stopped_for: Kind = "time"
+    with _one_at_a_time:
+        machine = _machine()
+        try:
+            text = machine.carry_out(order, clock := Clock(bounds.SANDBOX_SECONDS))
+        except CutOff as cut:
+            text, stopped_for = _stopped_at_its_line(machine, order, clock, cut.kind), cut.kind
+    with distrusting():
+        if len(text) > bounds.SANDBOX_TRACE_CHARACTERS:
+            raise ValueError
+        return dict(json.loads(text)), stopped_for
+
+
+def _stopped_at_its_line(machine: Machine, order: str, first: Clock, kind: Kind) -> str:
+    """Run a job that was cut off once to find its last step, and once to stop it just there."""
+    if kind != "garbled" and first.steps and first.ticked < first.limit / 2:
+        search = Clock(first.limit, search_from=first.steps)
+        with suppress(CutOff):
+            machine.carry_out(order, search)
+        with suppress(CutOff):
+            return machine.carry_out(order, Clock(first.limit, first.steps, stop_at=search.steps))
+    raise JobFailed(Failure(kind))

@@ -1,0 +1,98 @@
+"""One fresh WebAssembly instance of the guest for each order, and all that it is lent."""
+
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, NoReturn
+
+import mmh3
+from wasmtime import Store, WasiConfig, WasmtimeError, component
+
+from mrviz.model.failure import Kind
+from mrviz.model.limits import SANDBOX_BYTES
+from mrviz.runners.sandbox import build
+from mrviz.runners.sandbox.clock import Clock
+
+_LOOK_EVERY = 0.05  # seconds
+_THREAD_STACK = 4 * build.WASM_STACK
+_HASHES = ("hash", "hash64", "hash128", "hash_bytes")
+
+
+class CutOff(Exception):
+    """The guest was ended from outside, so it left no trace."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+
+
+class Machine:
+    """It takes one order at a time, because the clock counts this whole process's time."""
+
+    def __init__(self) -> None:
+        self._engine = build.engine()
+        self._guest = build.load(self._engine)
+        self._linker = self._lend()
+        self._clock = Clock(0)
+        # The guest gets a thread, so that the caller can watch the clock and take a Ctrl-C.
+        self._thread = ThreadPoolExecutor(1, "sandbox")
+        usual = threading.stack_size(_THREAD_STACK)
+        self._thread.submit(int)  # starts it now, with that stack
+        threading.stack_size(usual)
+
+    def carry_out(self, order: str, clock: Clock) -> str:
+        store, self._clock = Store(self._engine), clock
+        store.set_wasi(WasiConfig())  # which grants no folder, variable or socket
+        store.set_limits(memory_size=SANDBOX_BYTES)
+        store.set_epoch_deadline(1)
+        running = self._thread.submit(self._call, store, order)
+        try:
+            while not wait([running], _LOOK_EVERY).done and not clock.is_overdue():
+                pass
+        finally:
+            self._engine.increment_epoch()  # ends the guest, if it is still running
+            wait([running])
+        return running.result()
+
+    def _call(self, store: Store, order: str) -> str:
+        try:
+            run = self._linker.instantiate(store, self._guest).get_func(store, "run")
+            assert run
+            return str(run(store, order))
+        except WasmtimeError as error:
+            cause = str(error).strip().rpartition("\n")[2]
+            kinds: dict[str, Kind] = {"interrupt": "time", "stack exhausted": "recursion"}
+            raise CutOff(next((kinds[k] for k in kinds if k in cause), "garbled")) from None
+        finally:
+            store.close()
+
+    def _lend(self) -> component.Linker:
+        linker = component.Linker(self._engine)
+        linker.add_wasip2()
+        linker.allow_shadowing = True
+        imports = self._guest.type.imports(self._engine)
+        with linker.root() as root:
+            root.add_func("tick", lambda _, steps: self._clock.tick(steps))
+            root.add_func("finishing", lambda _: self._clock.finishing())
+            root.add_func("murmur", lambda _, call: _murmur(call))
+            # WASI's own clock has timers, and a guest that waits for one cannot be interrupted.
+            with root.add_instance(next(n for n in imports if "monotonic-clock" in n)) as clock:
+                clock.add_func("now", lambda _: time.monotonic_ns())
+                clock.add_func("resolution", lambda _: 1)
+                clock.add_func("subscribe-instant", _refuse_to_wait)
+                clock.add_func("subscribe-duration", _refuse_to_wait)
+        return linker
+
+
+def _refuse_to_wait(*arguments: object) -> NoReturn:
+    raise WasmtimeError("a timer would outlast an interrupt")
+
+
+def _murmur(call: str) -> str:
+    try:
+        name, data, arguments, options = json.loads(call)
+        function = getattr(mmh3, _HASHES[_HASHES.index(name)])
+        answer: Any = function(bytes.fromhex(data), *arguments, **options)
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        answer = {"is_type_error": isinstance(error, TypeError), "message": str(error)}
+    return json.dumps(answer.hex() if isinstance(answer, bytes) else answer)

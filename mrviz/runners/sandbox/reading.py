@@ -1,0 +1,188 @@
+"""Reads what the guest wrote. A job can forge all of that, so it is only ever taken as data.
+
+Every value must have its type, and every number must lie within what it counts or points at.
+"""
+
+import base64
+import re
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any, TypeVar, get_args
+
+from mrviz.engine.job import FUNCTIONS
+from mrviz.engine.writables import is_type
+from mrviz.model.failure import Failure, JobFailed, Kind, Record, Task
+from mrviz.model.limits import MAX_JOB_CHARACTERS, MAX_PRINTED_CHARACTERS, Limits
+from mrviz.model.trace import Calls, Opaque, Pairs, Segment, Trace, Type, pairs_in
+
+T = TypeVar("T")
+_STAGES_THAT_WRITE = 4  # map, combine, combine again and reduce
+_LONGEST_TEXT = 2000  # in a failure
+_PART = re.compile(r"part-[mr]-\d{5}", re.ASCII)
+
+
+@contextmanager
+def distrusting() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise JobFailed(Failure("garbled")) from None
+
+
+def read_answers(sent: Any, most: int) -> list[list[int]]:
+    """No number in an answer is as large as `most`."""
+    return [list(_numbers(row, most)) for row in _of(list, sent)]
+
+
+def read_failure(sent: Any, trace: Trace) -> Failure:
+    task, record, place, line = (sent[name] for name in ("task", "record", "place", "line"))
+    _require(sent["kind"] in get_args(Kind))
+    _require(not task or task[0] in ("map", "reduce", "sampler"))
+    if place:
+        n = _below(len(trace.splits), place[0])
+        place = n, _below(len(trace.splits[n].lines), place[1])
+    return Failure(
+        sent["kind"],
+        {_text(name): _text(fact) for name, fact in sent["facts"].items()},
+        _text(sent["stage"]),
+        Task(task[0], _below(2**31, task[1])) if task else None,
+        None if line is None else _below(MAX_JOB_CHARACTERS, line),
+        Record(_text(record[0]), _below(2**31, record[1]), _text(record[2])) if record else None,
+        place or None,
+        _text(sent["key"]),
+        list(_numbers(sent["pairs"], len(trace.pairs))) or (),
+    )
+
+
+def read_trace(sent: Any, start: Trace, limits: Limits) -> Trace:
+    """`start` has the scenario and the splits."""
+    pairs = Pairs(_column(sent["keys"]), _column(sent["values"]))
+    _require(len(pairs.values) == len(pairs) <= _STAGES_THAT_WRITE * limits.pairs)
+    trace = Trace(start.scenario, pairs, splits=start.splits)
+    trace.failure = read_failure(sent["failure"], trace) if sent["failure"] else None
+    trace.defined = frozenset(FUNCTIONS).intersection(sent["defined"])
+    trace.key_type, trace.value_type = _type(sent["key_type"]), _type(sent["value_type"])
+    _read_stages(sent, trace)
+    trace.outputs = {name: _of(str, text) for name, text in sent["outputs"].items()}
+    _require(all(map(_PART.fullmatch, trace.outputs)))
+    _require(len(trace.outputs) <= (trace.scenario.settings.reducers or len(trace.splits)))
+    trace.counters = _table(sent["counters"].items(), str, int)
+    trace.hashes = {_item(key): _of(int, code) for key, code in sent["hashes"]}
+    trace.cut_points = _column(sent["cut_points"])
+    trace.assigned = {_item(key): _of(int, reducer) for key, reducer in sent["assigned"]}
+    trace.job_counters = Counter(_table(sent["job_counters"].items(), str, int))
+    trace.labels = _table(sent["labels"], int, str)
+    trace.printed = _of(str, sent["printed"])[:MAX_PRINTED_CHARACTERS]
+    return trace
+
+
+def _read_stages(sent: Any, trace: Trace) -> None:
+    reducers, written = trace.scenario.settings.reducers, len(trace.pairs)
+    sorting = len(trace.splits) if reducers else 0
+
+    def each(name: str, tasks: int, read: Callable[[int, Any], T]) -> list[T]:
+        """One item for each task, or for fewer if the job failed."""
+        items = _of(list, sent[name])
+        _require(len(items) <= tasks if trace.failure else len(items) == tasks)
+        return [read(n, item) for n, item in enumerate(items)]
+
+    def segment(partition: Any, spill: Any, pairs: Any, calls: Any) -> Segment:
+        spill = None if spill is None else _below(written, spill)
+        made = None if calls is None else _calls(calls, written, written)
+        return Segment(_below(reducers, partition), spill, _numbers(pairs, written), made)
+
+    def segments(name: str, before: list[list[Segment]]) -> list[list[Segment]]:
+        def task(n: int, item: Any) -> list[Segment]:
+            return before[n] if item is None else [segment(*one) for one in item]
+
+        tasks = each(name, sorting, task)
+        combined = (one.calls for task in tasks for one in task if one.calls is not None)
+        _require(max(pairs_in(tasks), _size(combined)) <= written)
+        return tasks
+
+    lines = [len(split.lines) for split in trace.splits]
+    trace.mapped = each("mapped", len(lines), lambda n, item: _calls(item, lines[n], written))
+    trace.partitions = each("partitions", sorting, lambda _, item: list(_numbers(item, reducers)))
+    trace.spills = segments("spills", [])
+    trace.combined = segments("combined", trace.spills)
+    trace.merged_spills = segments("merged_spills", trace.combined)
+    trace.segments = segments("segments", trace.merged_spills)
+    trace.segment_bytes = each(
+        "segment_bytes", sorting, lambda _, item: [_below(2**40, item[p]) for p in range(reducers)]
+    )
+    trace.reduce_inputs = each("reduce_inputs", reducers, lambda _, item: _numbers(item, written))
+    trace.reduced = each("reduced", reducers, lambda _, item: _calls(item, written, written))
+    mapped = sum(len(calls.outputs) for calls in trace.mapped)
+    _require(max(mapped, sum(map(len, trace.reduce_inputs)), _size(trace.reduced)) <= written)
+
+
+def _size(made: Iterable[Calls]) -> int:
+    return sum(len(calls.inputs) + len(calls.outputs) for calls in made)
+
+
+def _calls(sent: Any, readable: int, written: int) -> Calls:
+    inputs, outputs = _numbers(sent[0], readable), _numbers(sent[2], written)
+    if not isinstance(outputs, range):
+        raise TypeError
+    input_ends = _numbers(sent[1], len(inputs) + 1)
+    output_ends = _numbers(sent[3], len(outputs) + 1)
+    _require(all(a < b for a, b in pairwise([0, *input_ends])))
+    _require(all(a <= b for a, b in pairwise(output_ends)) and len(output_ends) <= len(input_ends))
+    return Calls(inputs, input_ends, outputs, output_ends)
+
+
+def _numbers(sent: Any, most: int) -> Sequence[int]:
+    """Whole numbers from 0, each below `most`."""
+    if isinstance(sent, list):
+        return range(_below(most + 1, sent[0]), _below(most + 1, sent[1]))
+    numbers = array("I", base64.b64decode(sent))
+    _require(max(numbers, default=-1) < most)
+    return numbers
+
+
+def _column(sent: Any) -> list[Any]:
+    kinds = set(map(type, _of(list, sent)))
+    if kinds == {str}:  # equal texts share one object, as they do in the engine
+        return list(map({}.setdefault, sent, sent))
+    return list(map(_item, sent)) if kinds & {list, dict} else list(sent)
+
+
+def _item(sent: Any) -> Any:
+    if isinstance(sent, list):
+        return tuple(map(_item, sent))
+    if isinstance(sent, dict):
+        return list(map(_item, sent["list"])) if "list" in sent else Opaque(_text(sent["opaque"]))
+    return sent
+
+
+def _type(sent: Any) -> Type:
+    kind: Type = _item(sent)
+    _require(is_type(kind))
+    return kind
+
+
+def _table(items: Any, key_type: type[Any], value_type: type[T]) -> dict[Any, T]:
+    return {_of(key_type, key): _of(value_type, value) for key, value in items}
+
+
+def _text(sent: Any) -> str:
+    return _of(str, sent)[:_LONGEST_TEXT]
+
+
+def _below(most: int, sent: Any) -> int:
+    _require(0 <= _of(int, sent) < most)
+    return int(sent)
+
+
+def _of(kind: type[T], sent: Any) -> T:
+    if type(sent) is not kind:
+        raise TypeError
+    return sent
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError

@@ -1,0 +1,132 @@
+"""What the app asks of a worker process. Nothing here uses Streamlit.
+
+A large trace never exists as objects in the server. It is kept there as bytes, and a worker
+unpacks it to make each view.
+"""
+
+import io
+import json
+import pickle
+import secrets
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from mrviz.analysis.answers import changed_lines, output_lines
+from mrviz.analysis.check import check
+from mrviz.analysis.probe import run_and_probe
+from mrviz.engine.split import split_stage
+from mrviz.model.failure import Failure
+from mrviz.model.limits import APP
+from mrviz.model.scenario import Combiner, Scenario, Settings
+from mrviz.model.trace import Trace
+from mrviz.player.export import combiner_when_on, export_page
+from mrviz.ui import findings
+from mrviz.views import markup
+from mrviz.views.figure.scene import build_scene
+from mrviz.views.steps import steps_of
+from mrviz.views.view import View
+from mrviz.views.words import plural
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The little that a page must know of a trace to lay itself out."""
+
+    failure: Failure | None
+    defined: frozenset[str]
+    combiner: str | None
+    combiner_when_on: Combiner
+    partitioner: str
+    steps: tuple[str, ...]
+    part_files: tuple[str, ...]
+    printed: str
+
+    @staticmethod
+    def of(trace: Trace) -> "Outline":
+        return Outline(
+            trace.failure and replace(trace.failure, pairs=()),
+            trace.defined,
+            trace.combiner,
+            combiner_when_on(trace),
+            trace.partitioner,
+            tuple(step.name for step in steps_of(trace)),
+            tuple(trace.outputs),
+            trace.printed,
+        )
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A trace as bytes, less its input. Only mrviz's own code has ever written these bytes."""
+
+    scenario: Scenario
+    data: bytes = field(compare=False)
+    name: str
+
+    def unpacked(self) -> Trace:
+        trace: Trace = pickle.loads(self.data)
+        splits = split_stage(self.scenario.files, self.scenario.settings, APP.splits)
+        return replace(trace, scenario=self.scenario, splits=splits)
+
+
+_held: dict[str, Trace] = {}  # by this worker: the traces of its latest errand
+
+
+def run(scenario: Scenario) -> tuple[Outline, bytes, str]:
+    """The outline, and the fields of `Packed` that the server does not have."""
+    _held.clear()
+    name = secrets.token_hex(8)
+    trace = _held[name] = run_and_probe(scenario, APP)
+    bare = replace(trace, scenario=replace(scenario, files=()), splits=[])
+    return Outline.of(trace), pickle.dumps(bare, pickle.HIGHEST_PROTOCOL), name
+
+
+def view(function: Callable[..., Any], *arguments: Any) -> Any:
+    """`function(*arguments)`, with a trace in place of each `Packed`."""
+    needed = {one.name: one for one in arguments if isinstance(one, Packed)}
+    for name in _held.keys() - needed.keys():
+        del _held[name]
+    for name in needed.keys() - _held.keys():
+        _held[name] = needed[name].unpacked()
+    return function(*(_held[one.name] if isinstance(one, Packed) else one for one in arguments))
+
+
+def scene(trace: Trace, find: str, stop: str | None) -> str:
+    return json.dumps(build_scene(trace, find, stop), separators=(",", ":"), check_circular=False)
+
+
+def first_lines(trace: Trace) -> str:
+    lines = output_lines(trace)
+    title = markup.heading("", f"Your job wrote {plural(len(lines), 'line')}")
+    return title + markup.lines_block(lines, most=4)
+
+
+def beside_answer(trace: Trace, wanted: tuple[str, ...], most: int) -> tuple[str, str]:
+    """The right answer and the job's, each with the lines marked that the other lacks."""
+    got = output_lines(trace)
+    missing, extra = changed_lines(list(wanted), got)
+    return markup.lines_block(wanted, missing, most), markup.lines_block(got, extra, most)
+
+
+def checked(trace: Trace, shown: View) -> list[str]:
+    return findings.report(check(trace.scenario, APP), shown)
+
+
+def exported(trace: Trace, settings: Settings, step: str) -> str:
+    """The page fits the settings to each of its counts of reducers, so it needs them as given."""
+    scenario = replace(trace.scenario, settings=settings)
+    return export_page(replace(trace, scenario=scenario), APP, step)
+
+
+def part_file(trace: Trace, name: str) -> bytes:
+    return trace.outputs[name].encode()
+
+
+def zipped(trace: Trace) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in (trace.outputs | {"_SUCCESS": ""}).items():
+            archive.writestr(name, text)
+    return buffer.getvalue()

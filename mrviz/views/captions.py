@@ -1,0 +1,156 @@
+"""The caption of each step: what just happened, in this run's numbers."""
+
+from mrviz.analysis.answers import output_lines
+from mrviz.engine.combine import MIN_SPILLS_TO_COMBINE_AGAIN
+from mrviz.model.trace import Trace, pairs_in
+from mrviz.views.words import clip, listed, plural, rounded, which_fields
+
+
+def mapped_pairs(trace: Trace) -> int:
+    return sum(len(calls.outputs) for calls in trace.mapped)
+
+
+def why_numbered(trace: Trace) -> str:
+    """The reason, if the tasks' numbers are not in the order of the input."""
+    in_order = all(split.task == n for n, split in enumerate(trace.splits))
+    return "" if in_order else "Hadoop numbers the tasks from the largest split down."
+
+
+def split(trace: Trace) -> str:
+    lines = sum(len(split.lines) for split in trace.splits)
+    idle = sum(not split.lines for split in trace.splits)
+    caption = (
+        f"The input is cut into {plural(len(trace.splits), 'piece')}, called splits. Each gets "
+        f"its own map task. Each of the {plural(lines, 'line')} is one record, read by one task."
+    )
+    if len(trace.splits) == 1:
+        caption = (
+            f"The whole input is one split, so one map task reads its {plural(lines, 'line')}."
+        )
+    if idle and lines:
+        return f"{caption} {plural(idle, 'task has', 'tasks have')} no line to read."
+    return f"{caption} {why_numbered(trace)}".strip()
+
+
+def mapped(trace: Trace) -> str:
+    caption = (
+        f"The mapper is called once for each record. {plural(sum(map(len, trace.mapped)), 'call')}"
+        f" wrote {plural(mapped_pairs(trace), 'pair')}. A pair is a key and a value."
+    )
+    if isinstance(trace.key_type, tuple):
+        return f"{caption} Here the key is composite: it has {len(trace.key_type)} fields."
+    return caption
+
+
+def partition(trace: Trace) -> str:
+    reducers = trace.scenario.settings.reducers
+    if reducers == 1:
+        return (
+            "A partition is the pile of pairs meant for one reducer. There is one reducer, "
+            "so every pair goes to partition 0."
+        )
+    how = {
+        "hash": "turns the key into a number, its hash, and takes the remainder after dividing "
+        f"by {reducers}",
+        "murmur": f"takes the key's Murmur3 hash and the remainder after dividing by {reducers}",
+        "range": "gives each reducer one range of the sorted keys",
+        "manual": "follows your choices. Click a pair to send its key elsewhere",
+        "job": "is the job's own",
+    }[trace.partitioner]
+    looks = f" It looks at {which_fields(trace, 'partition')}." if trace.looks_at else ""
+    return (
+        f"Each map task deals its pairs into {reducers} partitions, one pile for each reducer. "
+        f"The rule for this, the partitioner, {how}.{looks}"
+    )
+
+
+def sort(trace: Trace) -> str:
+    caption = "Each map task sorts each of its partitions by key, before anything is sent."
+    if trace.looks_at:
+        whole = len(trace.looks_at["sort"]) == len(trace.key_type)
+        second = whole and len(trace.looks_at["group"]) < len(trace.key_type)
+        caption += f" The sort looks at {which_fields(trace, 'sort')}."
+        if second:
+            caption += " That puts the later field in order too: a secondary sort."
+    if most_spills(trace) > 1:
+        every = plural(trace.scenario.settings.spill_every or 0, "pair")
+        return f"{caption} Every {every} it sorts what it holds and writes it to disk: a spill."
+    return caption if trace.looks_at else f"{caption} Equal keys end up side by side."
+
+
+def combine(trace: Trace) -> str:
+    before, after = pairs_in(trace.spills), pairs_in(trace.combined)
+    which = "The reducer is used as the combiner. It" if trace.combiner == "reducer" else "It"
+    where = "each spill" if most_spills(trace) > 1 else "each partition"
+    return (
+        f"A combiner shrinks a map task's output before it is sent. {which} runs on each group of "
+        f"keys in {where}, and here it turns {plural(before, 'pair')} into {after:,}."
+    )
+
+
+def merge_spills(trace: Trace) -> str:
+    most = most_spills(trace)
+    caption = "Each map task merges its spills into one sorted list for each partition."
+    if trace.combiner and most < MIN_SPILLS_TO_COMBINE_AGAIN:
+        return f"{caption} With fewer than 3 spills, the combiner does not run again."
+    return caption
+
+
+def combine_again(trace: Trace) -> str:
+    return (
+        "A task with 3 or more spills runs the combiner again, on the combiner's own output. "
+        f"{plural(pairs_in(trace.merged_spills), 'pair')} become {pairs_in(trace.segments):,}."
+    )
+
+
+def shuffle(trace: Trace) -> str:
+    size = sum(map(sum, trace.segment_bytes))
+    return (
+        "Each reducer fetches its own partition from every map task. This is the shuffle: "
+        f"{plural(pairs_in(trace.segments), 'pair')} cross the network, in {size:,} bytes. "
+        "A wider band carries more."
+    )
+
+
+def merge(trace: Trace) -> str:
+    looks = f", looking at {which_fields(trace, 'sort')}" if trace.looks_at else ""
+    return (
+        f"Each reducer merges the sorted pieces that it fetched into one sorted run{looks}. "
+        "Pairs with equal keys have no fixed order: this is one possible order."
+    )
+
+
+def group(trace: Trace) -> str:
+    groups = plural(sum(len(calls.input_ends) for calls in trace.reduced), "group")
+    if not trace.looks_at:
+        return f"Neighbours with the same key form a group. There are {groups}."
+    caption = f"The grouping looks at {which_fields(trace, 'group')}, and makes {groups}."
+    if set(trace.looks_at["sort"]) > set(trace.looks_at["group"]):
+        return f"{caption} Inside each group, the pairs are already in order of the other field."
+    return caption
+
+
+def reduce(trace: Trace) -> str:
+    written = sum(len(calls.outputs) for calls in trace.reduced)
+    return (
+        "The reducer is called once for each group, with the key and all its values. "
+        f"{plural(sum(map(len, trace.reduced)), 'call')} in {plural(len(trace.reduced), 'task')} "
+        f"wrote {plural(written, 'pair')}."
+    )
+
+
+def output(trace: Trace) -> str:
+    lines = output_lines(trace)
+    who = "Each reducer writes one output file, called a part file."
+    if not trace.reduced:
+        who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
+    if not lines:
+        return f"{who} The job wrote nothing, so they are empty."
+    shown = ["“" + clip(rounded(line.replace("\t", ": ")), 34) + "”" for line in lines[:5]]
+    if len(lines) > len(shown):
+        return f"{who} The job wrote {plural(len(lines), 'line')}, starting with {shown[0]}."
+    return f"{who} The job wrote {listed(shown, 5)}."
+
+
+def most_spills(trace: Trace) -> int:
+    return max(map(trace.spill_count, range(len(trace.spills))), default=0)

@@ -1,0 +1,92 @@
+"""A failure, as the sentences that a student reads."""
+
+from collections import defaultdict
+
+from mrviz.model import limits
+from mrviz.model.failure import Failure, Kind, Task
+from mrviz.model.limits import MB
+from mrviz.views.words import clip
+
+_WROTE = "The mapper wrote the {part} {item}, whose type is "
+_OUTSIDE = "A larger job needs mrviz run, outside the sandbox."
+_SENTENCES: dict[Kind, str] = {
+    "too-long": (
+        f"The job is longer than {limits.MAX_JOB_CHARACTERS:,} characters, which is the limit."
+    ),
+    "no-mapper": "The job has no mapper. Add: def mapper(offset, line, context):",
+    "yield": "This function cannot yield its pairs. Call context.write(key, value) instead.",
+    "unknown-type": '{name} is {type}. Use "text", "int", "long", "double", or a tuple of them.',
+    "error": "{error}",
+    "signature": "{error}. It is called as {name}({arguments}).",
+    "recursion": "A function called itself too many times. Use a loop instead.",
+    "one-pass": "{error}. The values can be read only once, in order. Use list(values) first.",
+    "returned": "What this function returns is ignored. Use context.write(key, value).",
+    "unsendable": (
+        f"{_WROTE}not one that Hadoop can send. "
+        "Use text, a number of up to 64 bits, or a flat tuple of them."
+    ),
+    "mixed-types": (
+        _WROTE + "{found}. The job's {part} type is {wanted}, and all must be of one type."
+    ),
+    "nan-key": "The mapper wrote NaN in a key. NaN cannot be sorted.",
+    "illegal-partition": (
+        "Illegal partition for {key} ({found}). With {reducers} reducers, a partition is a whole "
+        "number from 0 to {last}."
+    ),
+    "unordered": (
+        "{name} must return values that can be put in order, such as text, numbers or tuples of "
+        "them ({error})."
+    ),
+    "combiner-type": (
+        "The combiner wrote the {part} {item}, whose type is {found}. The mapper's {part} type is "
+        "{wanted}, and a combiner must write the same types."
+    ),
+    "unwritable": (
+        "The pair {key}, {value} cannot be written to a part file. "
+        "Write text, numbers, or tuples or lists of them."
+    ),
+    "too-many-pairs": (
+        "Too many pairs. The limit is {stage} for a stage, and about {call} for one call. "
+        "Look for a loop that never ends, or use less input."
+    ),
+    "time": (
+        f"The job ran for more than {limits.SANDBOX_SECONDS} seconds, which is the limit here. "
+        f"Look for a loop that never ends. {_OUTSIDE}"
+    ),
+    "memory": (
+        "The job ran out of memory. Look for a list or a text that keeps growing. "
+        f"In the sandbox, the limit is {limits.SANDBOX_BYTES // MB} MB of memory."
+    ),
+    "output": (
+        f"The job wrote more than {limits.SANDBOX_TRACE_CHARACTERS // MB} MB, counting every "
+        f"stage, which is the limit here. {_OUTSIDE}"
+    ),
+    "garbled": "The job ended the sandbox or changed its insides, so it left no result.",
+}
+
+
+def task_name(task: Task) -> str:
+    names = {"map": f"map {task.number}", "reduce": f"reducer {task.number}"}
+    return names.get(task.kind, "the sampler")
+
+
+def cause(failure: Failure) -> str:
+    """What went wrong, without where."""
+    facts = defaultdict(str, failure.facts)
+    facts["found"] = facts["found"] or "not one that Hadoop can send"
+    return _SENTENCES[failure.kind].format_map(facts)
+
+
+def describe_failure(failure: Failure) -> str:
+    where = "The job could not start" if failure.stage == "load" else "The job was stopped"
+    if failure.task:
+        part = "the combiner of " if failure.stage.startswith("combine") else ""
+        where = f"The job failed in {part}{task_name(failure.task)}"
+    if record := failure.record:
+        where += f", on the line {record.line} at byte {record.offset} of {record.file}"
+    elif failure.key:
+        where += f", on the key {failure.key}"
+    what = clip(cause(failure), 600)
+    what += "" if what.endswith((".", ":", "?")) else "."
+    line = f" See line {failure.line} of the job." if failure.line else ""
+    return f"{clip(where, 600)}. {what}{line}"

@@ -1,0 +1,73 @@
+"""What the app shows, as one value. A link, a lesson and a practice question each spell one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mrviz.inputs.prepare import declared_table, prepare
+from mrviz.inputs.upload import Prepared, Upload
+from mrviz.jobs import catalog
+from mrviz.model import options
+from mrviz.model.limits import APP
+from mrviz.model.scenario import Job, Scenario, Settings
+
+DEFAULT_JOB = "letter-count"
+LAST_STEP = "output"
+SHOWS = ("figure", "both", "tables", "code")
+
+
+class ShippedCode(str):
+    """A job that comes with mrviz, such as a lesson's. Only such code runs outside the sandbox.
+
+    Whatever is read from a link or a browser, or made by changing this, is a plain `str`.
+    """
+
+
+@dataclass(frozen=True)
+class View:
+    job: str  # the built-in job that it started from
+    sample: str
+    settings: Settings
+    code: str | None = None  # a job in place of the built-in one
+    uploads: tuple[Upload, ...] = ()  # the user's own input
+    columns: tuple[tuple[str, str], ...] = ()
+    step: str = LAST_STEP
+    call: int | None = None
+    stage: str | None = None  # whose tables are open, if not the step's own
+    find: str = ""
+    pinned: "View | None" = None
+    show: str | None = None  # one of SHOWS, or None for what suits the window
+
+    @property
+    def base(self) -> Scenario:
+        return catalog.built_in(self.job).scenario(self.sample)
+
+    @property
+    def program(self) -> Job:
+        if self.code is None:
+            return self.base.job
+        return Job("Your job", str(self.code), sandboxed=not isinstance(self.code, ShippedCode))
+
+    @property
+    def prepared(self) -> tuple[Prepared, ...]:
+        """Raises Refusal if the user's files cannot be read. The app asks ui/runs.py instead."""
+        if not self.uploads:
+            return tuple(map(Prepared, self.base.files))
+        return prepare(declared_table(self.program), self.uploads, dict(self.columns), APP)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.scenario_on(self.prepared)
+
+    def scenario_on(self, prepared: Sequence[Prepared]) -> Scenario:
+        return Scenario(self.program, tuple(item.file for item in prepared), self.settings)
+
+    def with_settings(self, given: Mapping[str, object]) -> "View":
+        return replace(self, settings=options.apply(self.settings, given))
+
+    def as_pinned(self) -> "View":
+        return View(self.job, self.sample, self.settings, self.code, self.uploads, self.columns)
+
+
+def start_view(job: str = DEFAULT_JOB, sample: str | None = None) -> View:
+    entry = catalog.built_in(job)
+    return View(job, sample or entry.default_sample, entry.scenario(sample).settings)
