@@ -93,3 +93,18 @@ def test_the_notebook_api():
     tables = result.tables()
     assert tables["combiner"]["values"].tolist() == [["400", "420", "390"], ["410", "380", "430"]]
     assert tables["keys"]["pairs"].sum() == 6
+
+
+@pytest.mark.parametrize("command", [["run"], ["check"], ["export", "--output", "page.html"]])
+def test_a_strangers_file_can_be_run_in_the_sandbox(folder, capsys, command):
+    (folder / "good.py").write_text(WORDS)
+    (folder / "bad.py").write_text(f"{WORDS}        open('touched', 'w').close()")
+    assert main([*command, "good.py", "in.txt", "--sandbox"]) == 0
+    assert main([*command, "bad.py", "in.txt", "--sandbox"]) == 1
+    assert "cannot use files" in "".join(capsys.readouterr()) and not (folder / "touched").exists()
+    assert main([*command, "bad.py", "in.txt"]) == 0 and (folder / "touched").exists()
+
+
+def test_spark_does_not_run_a_job_that_was_meant_for_the_sandbox(capsys):
+    assert main(["run", "word-count", "--sandbox", "--engine", "spark"]) == 2
+    assert "Spark has no sandbox" in capsys.readouterr().err

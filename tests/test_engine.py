@@ -29,6 +29,21 @@ def test_the_samples_give_the_texts_answers(job, settings, expected):
 
 
 @pytest.mark.parametrize(
+    ("job", "expected"),
+    [
+        ("join", "Bay Hotel: rice|Bay Hotel: tea|Elm School: jam|Oak Cafe: eggs|Oak Cafe: milk"),
+        (
+            "inverted-index",
+            "and: mon.txt,tue.txt|rain: mon.txt,wed.txt|sun: tue.txt|wind: mon.txt,tue.txt",
+        ),
+        ("word-count", "and: 3|fell: 1|rain: 2|ran: 4|river: 2|sea: 1|the: 5|took: 1"),
+    ],
+)
+def test_the_other_samples_give_what_pencil_and_paper_give(job, expected):
+    assert "|".join(answer(trace(job))).replace("\t", ": ") == expected
+
+
+@pytest.mark.parametrize(
     "broken", [{"partitioner": "hash"}, {"grouping": False}, {"secondary_sort": False}]
 )
 def test_the_domains_sample_needs_each_piece_of_the_recipe(broken):
@@ -107,9 +122,18 @@ def test_a_result_is_traced_through_two_runs_of_the_combiner():
     assert lineage.results(run.mapped[0][1].outputs) == [b]
 
 
-def test_what_if_agrees_with_running_again():
-    loads = {r: max(map(len, trace("word-count", reducers=r).reduce_inputs)) for r in range(1, 7)}
-    assert busiest_loads(trace("word-count"), loads) == loads
+@pytest.mark.parametrize(
+    ("extra", "settings", "loads"),
+    [
+        ("", {}, {1: 7, 2: 4, 3: 5}),  # the hashes of a, b, c and d are 128 to 131
+        ("", {"partitioner": "range"}, {1: 7, 2: 4, 3: 3}),
+        ("", {"partitioner": "range", "cut_points": ("d",)}, {1: 7, 2: 5}),
+        ("def partitioner(key, reducers): return 2 * (key == 'a')", {"reducers": 3}, {1: 7, 3: 4}),
+    ],
+)
+def test_the_busiest_load_under_other_counts_of_reducers(extra, settings, loads):
+    made = trace(WORDS + extra, "a a a b c d d", **{"reducers": 2} | settings)
+    assert busiest_loads(made, [1, 2, 3]) == loads
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ import pytest
 from hadoop.recorder.record import comparable, file_bytes
 
 from mrviz.engine.context import TaskContext
-from mrviz.engine.reduce import reduce_task
+from mrviz.engine.reduce import groups_of, reduce_task
 from mrviz.jobs import catalog
 from mrviz.model.limits import APP
 from mrviz.model.scenario import InputFile, Job, Scenario, Settings
-from mrviz.model.trace import Trace
+from mrviz.model.trace import Pairs, Trace
 from mrviz.runners import run
 from mrviz.views.failures import cause
 
@@ -154,7 +154,9 @@ def test_the_reducer_agrees_when_given_hadoops_order(path):
         for call in task["calls"]:
             keys, values = zip(*((tuple(key), value) for key, value in call["values"]))
             made = Trace(scenario_for(case))
-            reduce_task(module["reducer"], keys, values, [len(keys)], TaskContext(made, APP, 0))
+            context, given = TaskContext(made, APP, 0), Pairs(keys, values)
+            group = groups_of(given, range(len(keys)), [len(keys)], True, context)
+            reduce_task(module["reducer"], group, context)
             assert [list(pair) for pair in zip(made.pairs.keys, made.pairs.values)] == call["out"]
 
 

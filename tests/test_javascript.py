@@ -1,5 +1,10 @@
-"""tsc checks only the modules that ask for it, so every new one must."""
+"""The JavaScript: that it is checked, and that an exported page holds all of it."""
 
+import json
+import re
+from urllib.request import urlopen
+
+from mrviz import player
 from mrviz.jobs import catalog
 
 
@@ -14,3 +19,22 @@ def test_every_module_is_type_checked_or_listed():
         if not path.read_text("utf-8").startswith("// @ts-check\n")
     }
     assert unasked == {name for name in listed if name.startswith("mrviz/")}
+
+
+def test_an_exported_page_holds_every_line_of_every_module(tmp_path, monkeypatch):
+    (tmp_path / "a.js").write_text('/** doc */ export const a = "</script>";\n/** more */\n')
+    (tmp_path / "b.js").write_text('import {\n  a,\n} from "./a.js";\nexport default a;\n')
+    monkeypatch.setattr(player, "_FOLDER", tmp_path)
+    imports = json.loads(re.search("{.*}", player.inline_scripts.__wrapped__("b.js"))[0])["imports"]
+    assert {name: urlopen(url).read().decode() for name, url in imports.items()} == {
+        "mrviz/a.js": '/** doc */ export const a = "</script>";\n/** more */\n',
+        "mrviz/b.js": 'import {\n  a,\n} from "mrviz/a.js";\nexport default a;\n',
+    }
+
+
+def test_one_file_holds_all_that_leans_on_streamlits_markup():
+    ours = [path for path in catalog.PACKAGE.rglob("*.*s") if "vendor" not in path.parts]
+    private = re.compile("data-testid|data-stale|vega-embed|emotion")
+    assert [path.name for path in ours if private.search(path.read_text("utf-8"))] == [
+        "streamlit.css"
+    ]

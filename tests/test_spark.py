@@ -10,10 +10,9 @@ from support import JOBS, WORDS, scenario
 
 import mrviz
 from mrviz.analysis.probe import run_and_probe as run
-from mrviz.cli import main
+from mrviz.cli import main, spark_files
 from mrviz.model.scenario import Settings
 from mrviz.runners.spark import driver
-from mrviz.cli import spark_files
 
 needs_spark = pytest.mark.skipif(driver.missing() is not None, reason=driver.missing() or "")
 NUMBERS = "def mapper(o, line, c):\n    c.write((line[0], int(line[1:])), None)"

@@ -65,9 +65,14 @@ def _scenario(args: argparse.Namespace) -> Scenario:
 
 
 def _serve(args: argparse.Namespace) -> int:
-    from mrviz.cli.serve import serve  # it loads Streamlit, which the other commands do without
+    if args.port is not None and not 0 < args.port < 65536:
+        raise Refusal(f"The port must be from 1 to 65535, not {args.port}.")
+    if args.lessons and not args.lessons.is_dir():
+        raise Refusal(f"{args.lessons} is not a folder.")
+    from mrviz.ui import server  # it loads Streamlit, which the other commands do without
 
-    return serve(args)
+    server.start(args.host, args.port, not args.no_browser, args.lessons)
+    return 0
 
 
 def _jobs(args: argparse.Namespace) -> int:

@@ -1,19 +1,21 @@
 """The combiner is a reducer that runs inside a map task, so that fewer pairs cross the network."""
 
+from collections.abc import Sequence
 from contextlib import closing
 
 from mrviz.engine.context import TaskContext
-from mrviz.engine.failures import stage
+from mrviz.engine.failures import failing_in
 from mrviz.engine.job import LoadedJob
 from mrviz.engine.order import Order
 from mrviz.engine.pair_types import check_combined_types
 from mrviz.engine.reduce import call_for_groups
+from mrviz.model.failure import Task
 from mrviz.model.trace import Segment, Trace
 
 MIN_SPILLS_TO_COMBINE_AGAIN = 3  # mapreduce.map.combine.minspills
 
 
-@stage("combine")
+@failing_in("combine")
 def combine_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
     """From `trace.spills` to `trace.combined`."""
     stage_start = len(trace.pairs)
@@ -24,7 +26,7 @@ def combine_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
             trace.combined.append(segments)
 
 
-@stage("combine-again")
+@failing_in("combine-again")
 def combine_again_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
     """From `trace.merged_spills` to `trace.segments`."""
     stage_start = len(trace.pairs)
@@ -49,7 +51,7 @@ def _combine_task(
     """
     trace, combined = job.trace, list[Segment]()
     task, name = trace.map_task(n), trace.combiner or ""
-    groups = [order.combiner_group.group_ends(segment.pairs, task) for segment in segments]
+    groups = [_group_ends(segment, order, task) for segment in segments]
     into.append(combined)
     with closing(TaskContext(trace, job.limits, stage_start, trace.splits[n].file)) as context:
         for segment, ends in zip(segments, groups):
@@ -58,3 +60,9 @@ def _combine_task(
             if failed:
                 raise failed
     check_combined_types(job, task, [segment.calls for segment in combined if segment.calls])
+
+
+def _group_ends(segment: Segment, order: Order, task: Task) -> Sequence[int]:
+    if order.combiner_group is order.sort and segment.key_ends:  # the sort has found the groups
+        return segment.key_ends
+    return order.combiner_group.group_ends(segment.pairs, task)

@@ -20,7 +20,7 @@ class TaskContext:
         self._trace, self._limits = trace, limits
         self._keys, self._values = trace.pairs.keys, trace.pairs.values
         self._texts: dict[str, str] = {}
-        self._first = len(trace.pairs)
+        self._start = self._first = len(trace.pairs)
         self._ends = array("I")
         self._stage_stop = self._stop = stage_start + limits.pairs
 
@@ -50,10 +50,9 @@ class TaskContext:
         self._stop = stop if stop < self._stage_stop else self._stage_stop
 
     def end_call(self, returned: object) -> None:
-        written = len(self._keys) - self._first
-        if not written and isinstance(returned, tuple | list) and returned:
+        if isinstance(returned, (tuple, list)) and returned and len(self._keys) == self._start:
             raise ReturnedPairs
-        self._ends.append(written)
+        self._ends.append(len(self._keys) - self._first)
 
     def take_calls(self, inputs: Sequence[int], input_ends: Sequence[int]) -> Calls:
         """The calls since this was last asked. One that did not end leaves no output."""

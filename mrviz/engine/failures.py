@@ -18,8 +18,8 @@ _ONE_PASS = re.compile(r"'(map|\w*iterator)' (has no len|object is not (subscrip
 
 
 @contextmanager
-def stage(name: str) -> Iterator[None]:
-    """As a decorator, this notes the stage's name in any failure that comes out of it."""
+def failing_in(name: str) -> Iterator[None]:
+    """Notes a step's name in any failure that comes out of the code that it wraps."""
     try:
         yield
     except JobFailed as failed:

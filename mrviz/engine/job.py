@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any
 
 from mrviz.engine.context import ReturnedPairs
-from mrviz.engine.failures import JOB_ERRORS, SOURCE_NAME, failure_from, stage
+from mrviz.engine.failures import JOB_ERRORS, SOURCE_NAME, failing_in, failure_from
 from mrviz.engine.writables import is_type
 from mrviz.model.failure import Failure, JobFailed, Task, short
 from mrviz.model.limits import MAX_JOB_CHARACTERS, MAX_PRINTED_CHARACTERS, Limits
@@ -30,7 +30,7 @@ FUNCTIONS = {  # that a job can define, and the arguments that each gets
 class LoadedJob:
     """What the job defines and what it prints are noted in the trace."""
 
-    @stage("load")
+    @failing_in("load")
     def __init__(self, trace: Trace, limits: Limits) -> None:
         self.trace, self.limits = trace, limits
         self._code = compiled(trace.scenario.job.source)
@@ -95,7 +95,7 @@ class LoadedJob:
 
 
 @lru_cache(maxsize=64)
-@stage("load")
+@failing_in("load")
 def parse(source: str) -> ast.Module:
     """Read the job's source without running it."""
     if len(source) > MAX_JOB_CHARACTERS:
@@ -107,7 +107,7 @@ def parse(source: str) -> ast.Module:
 
 
 @lru_cache(maxsize=64)
-@stage("load")
+@failing_in("load")
 def compiled(source: str) -> CodeType:
     tree = parse(source)
     for function in tree.body:

@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from mrviz.engine.context import TaskContext
-from mrviz.engine.failures import JOB_ERRORS, at_record, stage
+from mrviz.engine.failures import JOB_ERRORS, at_record, failing_in
 from mrviz.engine.job import Function, LoadedJob
 from mrviz.model.trace import Split, Trace
 
@@ -16,17 +16,18 @@ def map_task(mapper: Function, split: Split, context: TaskContext) -> None:
         context.end_call(returned)
 
 
-@stage("map")
+@failing_in("map")
 def map_stage(job: LoadedJob, trace: Trace) -> None:
     """From `trace.splits` to `trace.mapped`."""
     for n, split in enumerate(trace.splits):
         mapper, error = job.function("mapper", trace.map_task(n)), None
-        with closing(TaskContext(trace, job.limits, 0, split.file)) as context:
+        with closing(TaskContext(trace, job.limits, stage_start=0, file=split.file)) as context:
             try:
                 map_task(mapper, split, context)
             except JOB_ERRORS as raised:
                 error = raised
-            records = len(split.lines)  # each call read one of them
+            # For the trace alone: which record gave which pairs. Each call read one record.
+            records = len(split.lines)
             calls = context.take_calls(range(records), range(1, records + 1))
         trace.mapped.append(calls)
         if error is not None:

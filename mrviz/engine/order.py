@@ -2,14 +2,14 @@
 
 Hadoop compares two keys at a time, with a comparator. Python sorts by a value made from each key,
 which is called the key's rank here. The job's `sort_key` and `group_key` make such values.
+In a job that has neither, such as word count, a key is its own rank and the comparators are one.
 """
 
 import random
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import compress, count
-from operator import ne
+from itertools import accumulate, groupby
 from typing import Any, TypeVar
 
 from mrviz.engine.failures import JOB_ERRORS, at_pairs
@@ -23,7 +23,7 @@ SAMPLER = Task("sampler")
 
 
 class Order:
-    """The three comparators in force, and the order of pairs whose keys are equal."""
+    """The comparators that sort, that group for the reducer and that group for the combiner."""
 
     def __init__(self, job: LoadedJob, trace: Trace) -> None:
         names = trace.comparators
@@ -65,10 +65,12 @@ class Comparator:
         return java_order(key) if self._composite else _hashable(key)
 
     def group_ends(self, pairs: Sequence[int], task: Task) -> Sequence[int]:
-        """Where each group stops. A group is a row of neighbours whose ranks are equal."""
-        ranks = self.ranks(pairs, task)
-        differs_from_next = map(ne, ranks, [*ranks[1:], object()])
-        return array("I", compress(count(1), differs_from_next))
+        """Where each group stops. A group is a row of neighbours whose ranks are equal.
+
+        The keys fell, rain, rain, the make three groups, which stop at 1, 3 and 4.
+        """
+        sizes = (len(list(group)) for _, group in groupby(self.ranks(pairs, task)))
+        return array("I", accumulate(sizes))
 
     @contextmanager
     def comparing(self, task: Task) -> Iterator[None]:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from mrviz.engine import writables
-from mrviz.engine.failures import at_pairs, at_source_of, stage
+from mrviz.engine.failures import at_pairs, at_source_of, failing_in
 from mrviz.engine.job import LoadedJob
 from mrviz.model.failure import Failure, JobFailed, Kind, Task, short
 from mrviz.model.trace import Calls, Trace, Type
 
 
-@stage("map")
+@failing_in("map")
 def settle_types(job: LoadedJob, trace: Trace) -> None:
     """The types are the ones that the job declares, or else the ones that its mapper wrote."""
     trace.key_type = settle_type(job, "key", job.key_type, trace.pairs.keys)

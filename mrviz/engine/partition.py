@@ -1,4 +1,8 @@
-"""Decide which reducer gets each pair. The pairs for one reducer are a partition."""
+"""Decide which reducer gets each pair. The pairs for one reducer are a partition.
+
+Hadoop's default is mask(hash of the key) % reducers, in `_by_hash`. The settings can choose another
+hash (Murmur3), ranges of keys (ranges.py), the job's own partitioner, or a choice by hand.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,7 +11,7 @@ from typing import Any
 
 import mmh3
 
-from mrviz.engine.failures import JOB_ERRORS, at_pairs, at_source_of, stage
+from mrviz.engine.failures import JOB_ERRORS, at_pairs, at_source_of, failing_in
 from mrviz.engine.job import LoadedJob
 from mrviz.engine.order import Order
 from mrviz.engine.ranges import Ranges
@@ -21,7 +25,7 @@ def mask(code: int) -> int:
     return code & 0x7FFFFFFF
 
 
-@stage("partition")
+@failing_in("partition")
 def partition_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
     """From `trace.mapped` to `trace.partitions`."""
     partitioner = Partitioner(job, order, trace.scenario.settings.reducers)
@@ -43,11 +47,11 @@ class Partitioner:
         self._chosen = self.trace.partitioner
         self._by_hand = dict(self.trace.scenario.settings.assign)
         # Most keys come many times, and Hadoop's own rules always give a key the same partition.
-        self._usual: Callable[[Any], int] = cache(self._by_hash)
+        self._rule: Callable[[Any], int] = cache(self._by_hash)
         if self._chosen == "range" and reducers > 1:
             ranges = Ranges(self.trace, order.sort, reducers)
             self.trace.cut_points = ranges.cut_points
-            self._usual = cache(ranges.partition)
+            self._rule = cache(ranges.partition)
 
     def deal(self, pairs: Sequence[int], task: Task, into: list[int]) -> None:
         """Add the partition of each pair to `into`."""
@@ -57,7 +61,7 @@ class Partitioner:
         elif self._chosen in ("job", "manual"):
             self._deal_by_choice(pairs, keys, task, into)
         else:
-            into.extend(map(self._usual, keys))
+            into.extend(map(self._rule, keys))
 
     def _by_hash(self, key: Any) -> int:
         """Hadoop's default, HashPartitioner."""
@@ -77,7 +81,7 @@ class Partitioner:
             self._note_assigned(set(keys))
         for pair, key in zip(pairs, keys):
             try:
-                found = partitioner(key, self.reducers) if partitioner else self._usual(key)
+                found = partitioner(key, self.reducers) if partitioner else self._rule(key)
             except JOB_ERRORS as error:
                 where = at_pairs(self.trace, [pair])
                 raise self.job.failed(error, "partitioner", task, **where) from None

@@ -2,6 +2,10 @@
 
 Each stage reads what the stage before it left in the trace, and adds its own result, task by task.
 So a job that fails keeps all that it had done by then.
+
+The stages pass pair numbers, and not keys and values. If the mapper's second pair is ("rain", 1),
+then that is pair 1, and its key is `trace.pairs.keys[1]`. What a combiner or a reducer writes is a
+new pair, with the next number.
 """
 
 from mrviz.engine.combine import combine_again_stage, combine_stage
@@ -41,12 +45,12 @@ def run(scenario: Scenario, limits: Limits = COMMAND_LINE) -> Trace:
 
 
 def prepare_segments(job: LoadedJob, trace: Trace) -> Order:
-    """All that a map task does with its pairs before the reducers fetch them."""
+    """All that a map task does with its pairs. It leaves a sorted segment for each reducer."""
     settle_types(job, trace)
     order = Order(job, trace)
     partition_stage(job, trace, order)
-    sort_stage(trace, order)
+    sort_stage(trace, order)  # one bufferful at a time; each is written to disk as a spill
     combine_stage(job, trace, order)
-    merge_spills_stage(trace, order)
-    combine_again_stage(job, trace, order)
+    merge_spills_stage(trace, order)  # only in a task with 2 or more spills
+    combine_again_stage(job, trace, order)  # only in a task with 3 or more
     return order

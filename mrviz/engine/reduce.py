@@ -1,37 +1,44 @@
 """Each reduce task cuts its sorted pairs into groups, and calls the reducer once for each group."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import pairwise
 from typing import Any
 
 from mrviz.engine.context import TaskContext
-from mrviz.engine.failures import JOB_ERRORS, at_pairs, stage
+from mrviz.engine.failures import JOB_ERRORS, at_pairs, failing_in
 from mrviz.engine.job import Function, LoadedJob
 from mrviz.engine.order import Order
 from mrviz.model.failure import JobFailed, Task
-from mrviz.model.trace import Calls, Trace
+from mrviz.model.trace import Calls, Pairs, Trace
+
+Group = tuple[Any, Iterator[Any], int]  # its first key, its values, and how many they are
 
 
-def reduce_task(
-    reducer: Function, keys: list[Any], values: list[Any], ends: Sequence[int], context: TaskContext
-) -> None:
-    """Hadoop's Reducer.run. `ends` says where each group stops. A combiner runs here too."""
-
-    def read(n: int) -> Any:
-        context.key = keys[n]  # Hadoop overwrites its one key object as each value is read
-        return values[n]
-
-    start = 0
-    for end in ends:
-        key = context.key = keys[start]
-        if keys[start:end].count(key) == end - start:  # one key, so there is nothing to overwrite
-            group: Iterator[Any] = iter(values[start:end])
-        else:
-            group = map(read, range(start, end))
-        context.start_call(end - start)
-        returned = reducer(key, group, context)
+def reduce_task(reducer: Function, groups: Iterable[Group], context: TaskContext) -> None:
+    """Hadoop's Reducer.run. A combiner runs in this loop too."""
+    for key, values, size in groups:
+        context.key = key
+        context.start_call(size)
+        returned = reducer(key, values, context)
         context.end_call(returned)
-        start = end
+
+
+def groups_of(
+    table: Pairs, pairs: Sequence[int], ends: Sequence[int], keys_differ: bool, context: TaskContext
+) -> Iterator[Group]:
+    """`ends` says where each group stops among the sorted `pairs`.
+
+    The keys within one group can differ only in a job with a sort_key or a group_key.
+    """
+
+    def read(pair: int) -> Any:
+        context.key = table.keys[pair]  # Hadoop overwrites its one key object with each value's
+        return table.values[pair]
+
+    for start, end in pairwise([0, *ends]):
+        values = map(read if keys_differ else table.values.__getitem__, pairs[start:end])
+        yield table.keys[pairs[start]], values, end - start
 
 
 def identity(key: Any, values: Iterator[Any], context: TaskContext) -> None:
@@ -40,13 +47,13 @@ def identity(key: Any, values: Iterator[Any], context: TaskContext) -> None:
         context.write(context.key, value)
 
 
-@stage("reduce")
+@failing_in("reduce")
 def reduce_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
     """From `trace.reduce_inputs` to `trace.reduced`."""
     stage_start = len(trace.pairs)
     for partition, pairs in enumerate(trace.reduce_inputs):
         task = Task("reduce", partition)
-        with stage("group"):
+        with failing_in("group"):
             ends = order.group.group_ends(pairs, task)
         with closing(TaskContext(trace, job.limits, stage_start)) as context:
             calls, failed = call_for_groups(job, "reducer", task, pairs, ends, context)
@@ -64,9 +71,10 @@ def call_for_groups(
     context: TaskContext,
 ) -> tuple[Calls, JobFailed | None]:
     """Run the job's reducer or combiner. Returns the calls that ended, and any failure."""
-    function, table = job.function(name, task) or identity, job.trace.pairs
+    function = job.function(name, task) or identity
+    groups = groups_of(job.trace.pairs, pairs, ends, any(job.trace.comparators), context)
     try:
-        reduce_task(function, table.keys_of(pairs), table.values_of(pairs), ends, context)
+        reduce_task(function, groups, context)
     except JOB_ERRORS as error:
         calls = context.take_calls(pairs, ends)
         group = pairs[ends[len(calls) - 1] if calls else 0 : ends[len(calls)]]

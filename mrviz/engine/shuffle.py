@@ -1,6 +1,6 @@
 """Each reduce task fetches its own partition from every map task, and merges what it fetched."""
 
-from mrviz.engine.failures import stage
+from mrviz.engine.failures import failing_in
 from mrviz.engine.order import Order
 from mrviz.engine.sort import merge
 from mrviz.engine.writables import SEGMENT_TRAILER, total_size
@@ -8,7 +8,7 @@ from mrviz.model.failure import Task
 from mrviz.model.trace import Segment, Trace
 
 
-@stage("merge")
+@failing_in("merge")  # fetching cannot fail
 def shuffle_stage(trace: Trace, order: Order) -> None:
     """From `trace.segments` to `trace.reduce_inputs`."""
     fetched: list[list[Segment]] = [[] for _ in range(trace.scenario.settings.reducers)]

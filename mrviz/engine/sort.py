@@ -7,18 +7,20 @@ import heapq
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import accumulate
 from operator import itemgetter
 from typing import Any
 
-from mrviz.engine.failures import stage
+from mrviz.engine.failures import failing_in
 from mrviz.engine.order import Order
 from mrviz.model.failure import Task
 from mrviz.model.trace import Segment, Trace, joined
 
-_new_pile = array("I").__copy__  # four bytes for a pair's number, where a list takes forty
+_new_pile = partial(array, "I")  # like a list, but a pair's number takes 4 bytes and not 40
 
 
-@stage("sort")
+@failing_in("sort")
 def sort_stage(trace: Trace, order: Order) -> None:
     """From `trace.mapped` and `trace.partitions` to `trace.spills`."""
     for n, (calls, partitions) in enumerate(zip(trace.mapped, trace.partitions)):
@@ -41,11 +43,12 @@ def _sort_spill(
     for pair, partition, rank in zip(pairs, partitions, ranks):
         piles[partition][rank].append(pair)
     for partition, by_rank in sorted(piles.items()):
-        in_order = (order.ties.arrange(by_rank[rank]) for rank in sorted(by_rank))
-        yield Segment(partition, spill, joined(in_order))
+        in_order = [order.ties.arrange(by_rank[rank]) for rank in sorted(by_rank)]
+        key_ends = array("I", accumulate(map(len, in_order)))
+        yield Segment(partition, spill, joined(in_order), key_ends=key_ends)
 
 
-@stage("merge-spills")
+@failing_in("merge-spills")
 def merge_spills_stage(trace: Trace, order: Order) -> None:
     """From `trace.combined` to `trace.merged_spills`: one segment for each partition."""
     for n, segments in enumerate(trace.combined):
@@ -71,7 +74,7 @@ def merge(segments: Sequence[Segment], order: Order, task: Task) -> Sequence[int
         zip(order.sort.ranks(segment.pairs, task), segment.pairs)
         for segment in order.ties.arrange(segments)
     ]
-    if order.sort.finds_all_equal:  # then the tie breaker alone decides
+    if order.sort.finds_all_equal:  # they are arranged anew here, and stored seeds rely on that
         return joined(segment.pairs for segment in order.ties.arrange(segments))
     with order.sort.comparing(task):
         return array("I", map(itemgetter(1), heapq.merge(*ranked, key=itemgetter(0))))

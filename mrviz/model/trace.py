@@ -110,6 +110,8 @@ class Segment:
     spill: int | None  # None once several spills are merged
     pairs: Sequence[int]
     calls: Calls | None = None  # the combiner calls that wrote these pairs
+    # Where each row of equal keys stops. The sort leaves this for the combiner, to save it time.
+    key_ends: Sequence[int] = field(default=(), compare=False)
 
 
 def pairs_in(tasks: Iterable[list[Segment]]) -> int:

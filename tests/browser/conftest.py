@@ -11,6 +11,7 @@ from using import settle
 from mrviz.analysis.probe import run_and_probe as run
 from mrviz.jobs import catalog
 from mrviz.player.export import export_page
+from mrviz.runners.sandbox import build
 
 expect.set_options(timeout=20_000)
 
@@ -25,6 +26,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
+    build.ensure()  # test_under_load.py has the one test that waits for this
     with serve(catalog.HOME / "app.py") as started:
         yield started
 

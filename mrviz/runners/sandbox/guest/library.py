@@ -24,6 +24,7 @@ from mrviz.runners.sandbox.modules import IMPORTABLE, is_importable
 _LOADED_LATE = (
     *("_pydatetime", "_pydecimal", "_pylong", "_strptime", "annotationlib", "collections.abc"),
     *("copyreg", "glob", "html.parser", "inspect", "locale", "os.path", "weakref"),
+    *("_ast_unparse", "_suggestions", "atexit", "tracemalloc"),
 )
 _NO_FILES = (
     "A job in the sandbox cannot use files or the environment. Its input comes to the mapper, and "

@@ -1,0 +1,23 @@
+"""Functions that a worker process can import."""
+
+import os
+import time
+
+
+def wait_for_file(path):
+    while not path.exists():
+        sum(range(100_000))  # or else the worker would be taken as hung
+        time.sleep(0.01)
+    return os.getpid()
+
+
+def spin(started):
+    started.touch()
+    while True:
+        pass
+
+
+def fill_memory(size):
+    held = b"x" * size
+    while held:
+        pass
