@@ -4,12 +4,14 @@ import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from support import trace
 
 import mrviz
 from mrviz import links
 from mrviz.inputs.upload import TABLE_OPTIONS
 from mrviz.jobs import catalog
 from mrviz.model import options
+from mrviz.model.trace import joined
 from mrviz.teach.course import built_in_lessons
 
 PAGES = [catalog.HOME / "README.md", *sorted((catalog.HOME / "docs").glob("*.md"))]
@@ -47,3 +49,24 @@ def test_the_example_job_runs(tmp_path):
     (tmp_path / "in.txt").write_text("b a b")
     result = mrviz.run(tmp_path / "job.py", tmp_path / "in.txt")
     assert result.outputs == {"part-r-00000": "a\t1\nb\t2\n"}
+
+
+def test_the_trace_that_is_worked_by_hand_is_the_engines():
+    def numbers(cell):
+        return list(map(int, re.findall(r"\d+", cell)))
+
+    rows = [line.strip("| ").split(" | ") for line in text("architecture.md").splitlines()]
+    row = {cells[0].strip("`"): cells[1:] for cells in rows}
+    made = trace("word-count", "a b a\nb c\n", reducers=2, split_lines=1)
+    assert (row["key"], row["value"]) == (made.pairs.keys, list(map(str, made.pairs.values)))
+    held = {
+        "partitions": made.partitions,
+        "reduce_inputs": made.reduce_inputs,
+        **{name: [c.outputs for c in getattr(made, name)] for name in ("mapped", "reduced")},
+        **{
+            name: [joined(one.pairs for one in task) for task in getattr(made, name)]
+            for name in ("spills", "combined", "segments")
+        },
+    }
+    for name, tasks in held.items():
+        assert list(map(numbers, row[name][:2])) == list(map(list, tasks)), name

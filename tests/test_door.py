@@ -133,6 +133,15 @@ def test_the_server_never_runs_a_browsers_code_itself(monkeypatch):
     assert "Found 1 fault" in drawn("edit?job=word-count", ("check", job))
 
 
+@pytest.mark.parametrize("address", ["?show=both", "edit", "course?lesson=splits", "practice"])
+def test_a_view_that_a_worker_could_not_make_is_explained(address, monkeypatch):
+    def lost(*arguments, **options):
+        raise Setback("The server lost this run.")
+
+    monkeypatch.setattr(runs.Run, "view", lost)
+    assert "The server lost this run." in drawn(address, ("answer", "1"))
+
+
 def test_what_ships_with_mrviz_needs_no_sandbox():
     parts = [part for lesson in built_in_lessons() for part in lesson.parts]
     views = [view for p in parts for view in (p.view, p.goal.solution, *p.versions.values())]

@@ -8,7 +8,9 @@ import os
 import platform
 
 import psutil
-from bench import a_class, in_browser, processes, refusals
+from bench import a_class, in_browser, processes, refusals, rushes
+
+from mrviz.runners.sandbox import build
 
 PARTS = {
     "peers": processes.beside_peers,
@@ -16,6 +18,7 @@ PARTS = {
     "browser": in_browser.measure,
     "limits": refusals.measure,
     "class": a_class.measure,
+    "rush": rushes.measure,
 }
 
 
@@ -27,6 +30,7 @@ def main() -> None:
     if args.users < 25:
         parser.error("--users must be at least 25, so that five of them can run endless loops")
     parts = PARTS | {"class": lambda: a_class.measure(args.users)}
+    build.ensure()  # so that no part waits for it
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}")
     for part in args.only:

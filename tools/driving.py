@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -21,6 +22,16 @@ class Server:
     url: str
     pid: int
     port: int
+
+
+def megabytes(server: Server) -> float:
+    """The memory of the server and its workers. On Linux, what they share is counted once."""
+    total, process = 0, psutil.Process(server.pid)
+    for member in (process, *process.children(recursive=True)):
+        with suppress(psutil.Error):  # a worker has just ended
+            memory = member.memory_full_info()
+            total += getattr(memory, "pss", memory.rss)
+    return total / 1e6
 
 
 def chromium() -> str | None:

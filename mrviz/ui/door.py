@@ -72,8 +72,8 @@ class User:
         began, built = _sandbox()
         while not wait([built], _LOOK_EVERY).done:
             self._tell(
-                "Setting up the sandbox that runs your code. This happens only once, and takes "
-                f"about a minute. Seconds so far: {time.monotonic() - began:.0f}."
+                "Setting up the sandbox, where new jobs run safely. This happens only once, and "
+                f"takes about a minute. Seconds so far: {time.monotonic() - began:.0f}."
             )
         built.result()
 

@@ -153,7 +153,8 @@ class Exploring(Page):
 
         def exported() -> str:
             assert run
-            return run.download(self.tab.downloader, errands.exported, view.settings, view.step)
+            wanted = errands.exported, view.settings, view.step
+            return run.download(self.tab.downloader, *wanted, asks_the_job=True)
 
         st.download_button(
             "Export",

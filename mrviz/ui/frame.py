@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.scriptrunner import StopException
 
+from mrviz.model.limits import Refusal
 from mrviz.runners import garbage
 from mrviz.ui import controls, door, wire
 from mrviz.ui.letter import read_letter, read_parcel
@@ -40,13 +41,20 @@ def serve() -> None:
             session.read(letter)
             with st.container(key="page"):
                 panel(session.tab, "top", _top(session))
-                if session.page:
-                    session.page.draw()
+                _draw(session)
     except StopException:  # the tab has closed
         session.tab.user.leave()
         raise
     wire.receipt(session.receipt(letter))
     door.get_ready()
+
+
+def _draw(session: Session) -> None:
+    try:
+        if session.page:
+            session.page.draw()
+    except Refusal as refusal:  # any view of a large run can meet a worker's limit
+        panel(session.tab, "refused", controls.notice(str(refusal), "bad"))
 
 
 class _News:

@@ -60,11 +60,18 @@ class Run:
         key = function, *arguments
         return self._views.get(key, lambda: self._elsewhere(function, given, True, sandboxed))
 
-    def download(self, user: door.User, function: Callable[..., T], *arguments: Any) -> T:
+    def download(
+        self,
+        user: door.User,
+        function: Callable[..., T],
+        *arguments: Any,
+        asks_the_job: bool = False,
+    ) -> T:
         """A view that is too large to keep. It is made outside any rerun, so it names its user."""
-        given, sandboxed = self._with_traces(arguments), self.scenario.job.sandboxed
+        given = self._with_traces(arguments)
+        in_sandbox = asks_the_job and self.scenario.job.sandboxed
         work = Work(errands.view, (function, *given), limits.DOWNLOAD_SECONDS)
-        made: T = user.wait_for(work, _size(self.scenario) > QUICK_INPUT or sandboxed, sandboxed)
+        made: T = user.wait_for(work, in_sandbox or _size(self.scenario) > QUICK_INPUT, in_sandbox)
         return made
 
     def _with_traces(self, arguments: tuple[Any, ...]) -> list[Any]:
@@ -126,7 +133,7 @@ def prepared(view: View) -> tuple[Prepared, ...]:
         is_packed = any(file.data.startswith(packs) for file in view.uploads)
         if not is_packed and (table is None or size <= SMALL_INPUT):
             return view.prepared
-        work = Work(prepare, (table, view.uploads, dict(view.columns), APP))
+        work = Work(errands.view, (prepare, table, view.uploads, dict(view.columns), APP))
         made: tuple[Prepared, ...] = door.through(work, is_long=size > QUICK_INPUT)
         return made
 

@@ -5,15 +5,12 @@ import random
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from statistics import median, quantiles
 
-import psutil
-from driving import Server, serve
-from websockets.asyncio.client import connect
+from driving import Server, megabytes, serve
 
-from bench.tab import Tab
+from bench.tab import new_tab
 from mrviz import links
 from mrviz.inputs.upload import Upload
 from mrviz.jobs import catalog
@@ -48,11 +45,9 @@ async def _student(server: Server, n: int, loops: bool, log: Log, until: float) 
     if own_input:
         text = view.base.files[0].data + f"{secret}\n".encode()
         view = replace(view, uploads=(Upload("mine.txt", text),))
-    address = server.url.replace("http", "ws") + "/_stcore/stream"
     await asyncio.sleep(chance.random() * PAUSE)
     due = time.monotonic()  # not after the first page: a cold start would put all users in step
-    async with connect(address, max_size=None, proxy=None, ping_interval=None) as socket:
-        tab = Tab(socket)
+    async with new_tab(server) as tab:
         view = replace(view, show="both")
         log.first_pages.append(await tab.open(f"{'edit' if own_job else ''}?{links.query(view)}"))
         if own_job:
@@ -82,11 +77,8 @@ def _jobs() -> list[str]:
 
 
 async def _watch_memory(server: Server, log: Log, until: float) -> None:
-    process = psutil.Process(server.pid)
     while time.monotonic() < until:
-        with suppress(psutil.NoSuchProcess):  # a sandbox worker has just ended
-            family = [process, *process.children(recursive=True)]
-            log.megabytes.append(sum(member.memory_info().rss for member in family) / 1e6)
+        log.megabytes.append(await asyncio.to_thread(megabytes, server))
         await asyncio.sleep(1)
 
 

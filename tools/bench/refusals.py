@@ -20,7 +20,7 @@ _MAPPER = "def mapper(offset, line, context):\n    "
 _ENDLESS = {
     "a mapper that writes without end": "while True: context.write(line, 1)",
     "a loop that never ends": "while True: pass",
-    "a text of 10 GB": "context.write('x' * 10**10, 1)",
+    "a text of 1 GB": "context.write('x' * 10**9, 1)",
     "recursion without end": "mapper(offset, line, context)",
 }
 

@@ -1,12 +1,25 @@
 """A browser tab without the browser: it sends mrviz's letters over Streamlit's WebSocket."""
 
+import base64
 import json
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
+from driving import Server
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection
+from websockets.asyncio.client import ClientConnection, connect
+
+
+@asynccontextmanager
+async def new_tab(server: Server) -> AsyncIterator["Tab"]:
+    address = server.url.replace("http", "ws") + "/_stcore/stream"
+    options: dict[str, Any] = {"max_size": None, "ping_interval": None, "compression": None}
+    async with connect(address, proxy=None, open_timeout=None, **options) as socket:
+        yield Tab(socket)
 
 
 class Tab:
@@ -14,37 +27,56 @@ class Tab:
         self._socket = socket
         self._inbox = ""  # the id of the component that letters go to
         self._receipt: dict[str, Any] = {"done": 0, "address": None, "memory": {}, "finished": []}
+        self._actions: list[dict[str, Any]] = []
+        self._kept: list[list[str]] = []
         self.shown = b""  # all that the last rerun put on the page
         self.errors: list[str] = []
 
     async def open(self, address: str) -> float:
-        return await self._rerun(None) + await self.act("open", f"link {address}")
+        began = time.perf_counter()
+        greeting = BackMsg()
+        greeting.rerun_script.SetInParent()
+        await self._socket.send(greeting.SerializeToString())
+        await self._read_page()
+        await self.act("open", f"link {address}")
+        return time.perf_counter() - began
 
-    async def act(self, name: str, value: object) -> float:
-        """The seconds until the whole page has arrived."""
-        n = self._receipt["done"] + 1
-        actions = [{"n": n, "name": name, "value": str(value)}]
-        letter = self._receipt | {"serial": n, "actions": actions, "kept": [], "large": False}
-        seconds = await self._rerun(letter)
-        if self._receipt["done"] != n:
-            self.errors.append(f"the action {name} got no receipt")
-        return seconds
+    async def upload(self, name: str, data: bytes) -> float:
+        self._kept = [["upload", name]]
+        parcel = {"id": "upload", "files": [[name, base64.b64encode(data).decode()]]}
+        return await self.act("input", "upload", parcel)
 
-    async def _rerun(self, letter: dict[str, Any] | None) -> float:
+    async def act(self, name: str, value: object, parcel: object = None) -> float:
+        """The seconds until the whole page has arrived, for this and all earlier actions."""
+        began = time.perf_counter()
+        await self.send(name, value, parcel)
+        while self._receipt["done"] < self._actions[-1]["n"] and not self.errors:
+            await self._read_page()
+        self._actions.clear()
+        return time.perf_counter() - began
+
+    async def send(self, name: str, value: object, parcel: object = None) -> None:
+        """Take an action, and do not wait for its page."""
+        n = self._receipt["done"] + len(self._actions) + 1
+        self._actions.append({"n": n, "name": name, "value": str(value)})
+        letter = {"serial": n, "actions": self._actions, "kept": self._kept, "large": False}
         ask = BackMsg()
-        ask.rerun_script.SetInParent()
-        if letter:
-            widgets = ask.rerun_script.widget_states.widgets
-            widgets.add(id=self._inbox, json_value=json.dumps({"letter": letter}))
-        began, shown = time.perf_counter(), []
+        widgets = ask.rerun_script.widget_states.widgets
+        widgets.add(id=self._inbox, json_value=json.dumps({"letter": self._receipt | letter}))
+        if parcel:
+            events = json.dumps([{"event": "parcel", "value": parcel}])
+            widgets.add(id=_make_trigger_id(self._inbox, "events"), json_trigger_value=events)
         await self._socket.send(ask.SerializeToString())
+
+    async def _read_page(self) -> None:
+        shown = []
         while True:
             shown.append(await self._socket.recv(decode=False))
             message = ForwardMsg.FromString(shown[-1])
             self._read(message)
             if message.HasField("script_finished"):
                 self.shown = b"".join(shown)
-                return time.perf_counter() - began
+                return
 
     def _read(self, message: ForwardMsg) -> None:
         element = message.delta.new_element
