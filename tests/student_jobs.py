@@ -17,6 +17,8 @@ result = B().twice""",
     "formats": "result = f'{1234.5:,.2f} {line!r:>40} {255:#x}' + '%5.1f' % 2.25",
     "a sum of floats": "result = sum([0.1] * 10), sum([1e100, 1.0, -1e100]), sum([[1], [2]], [])",
     "large numbers": "import sys\nresult = 2**200 % 97, sys.maxsize, hash(5 * 10**9), hash(-1)",
+    "a csv with no limit": "import csv, sys\nresult = csv.field_size_limit(csv.field_size_limit("
+    "sys.maxsize)) > 10**9",
     "deep recursion": """
 import functools
 @functools.cache

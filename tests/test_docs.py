@@ -56,7 +56,7 @@ def test_the_trace_that_is_worked_by_hand_is_the_engines():
         return list(map(int, re.findall(r"\d+", cell)))
 
     rows = [line.strip("| ").split(" | ") for line in text("architecture.md").splitlines()]
-    row = {cells[0].strip("`"): cells[1:] for cells in rows}
+    row = {cells[0].strip("`"): cells[1:] for cells in reversed(rows)}  # the first of a name
     made = trace("word-count", "a b a\nb c\n", reducers=2, split_lines=1)
     assert (row["key"], row["value"]) == (made.pairs.keys, list(map(str, made.pairs.values)))
     held = {

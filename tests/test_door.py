@@ -177,6 +177,22 @@ def test_the_runs_that_are_kept_weigh_no_more_than_the_stated_bounds(monkeypatch
     assert runs.run_of(large[0]) is not first
 
 
+def test_only_a_light_run_is_made_in_the_server_or_kept_with_the_samples():
+    light = scenario("letter-count", "ab\n" * 2000)
+    fine = replace(light, settings=replace(light.settings, split_size=4, reducers=64))
+    for made in (light, fine, own(WORDS, "a")):
+        runs.run_of(made)
+        assert (made in runs._small._entries) == (made is light)
+
+
+def test_two_downloads_of_one_user_both_arrive(tmp_path):
+    user, works = door.User(), [Work(wait_for_file, (tmp_path / name,)) for name in "ab"]
+    with ThreadPoolExecutor() as threads:
+        both = threads.map(lambda work: user.in_turn(work, False, False), works)
+        [(tmp_path / name).touch() for name in "ab"]
+        assert len(list(both)) == 2
+
+
 def test_a_refusal_is_kept_but_a_setback_is_not():
     def refuse(kind):
         raise kind("no")

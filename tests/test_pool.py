@@ -5,7 +5,7 @@ import time
 from concurrent.futures import CancelledError
 
 import pytest
-from work_for_tests import fill_memory, spin, wait_for_file
+from work_for_tests import fill_memory, keep_memory, spin, wait_for_file
 
 from mrviz.model import limits
 from mrviz.model.limits import MB, Refusal
@@ -71,6 +71,12 @@ def test_a_worker_that_sleeps_or_dies_is_replaced(pool, monkeypatch):
             patch.setattr(worker, "LOOKS_ASLEEP", 5)
             result(submit(pool, function, argument))
         assert result(submit(pool, os.getpid)) != before
+
+
+def test_memory_that_earlier_work_left_behind_does_not_count(pool, monkeypatch):
+    monkeypatch.setattr(limits, "WORKER_BYTES", 900 * MB)
+    first = result(submit(pool, keep_memory, 250 * MB))
+    assert result(submit(pool, keep_memory, 680 * MB)) != first
 
 
 def test_work_past_a_limit_is_refused_by_name(pool, monkeypatch, tmp_path):

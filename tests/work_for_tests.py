@@ -21,3 +21,14 @@ def fill_memory(size):
     held = b"x" * size
     while held:
         pass
+
+
+_kept = []
+
+
+def keep_memory(size):
+    _kept.append(b"x" * size)
+    until = time.process_time() + 0.3  # long enough to be looked at
+    while time.process_time() < until:
+        pass
+    return os.getpid()

@@ -7,11 +7,11 @@ one, so quick work never waits behind it.
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from typing import Any
 
-from mrviz.runners.worker import Setback, Work, Worker
+from mrviz.runners.worker import OutOfMemory, Setback, Work, Worker
 
 
 @dataclass(eq=False)
@@ -45,7 +45,7 @@ class Pool:
             ticket.is_cancelled = True
             if ticket in self._waiting:
                 self._waiting.remove(ticket)
-                ticket.result.cancel()
+                ticket.result.set_exception(CancelledError())
 
     def place_of(self, ticket: Ticket) -> int | None:
         """Its place in the queue, from 1. None once it has started."""
@@ -73,8 +73,15 @@ class Pool:
     def _see_through(self, ticket: Ticket, worker: Worker | None) -> None:
         result, error = None, None
         try:
-            worker = worker if worker and worker.is_worth_keeping() else self._new_worker()
-            result = worker.do(ticket.work, lambda: ticket.is_cancelled)
+            is_used = bool(worker and worker.is_worth_keeping())
+            worker = worker if worker and is_used else self._new_worker()
+            try:
+                result = worker.do(ticket.work, lambda: ticket.is_cancelled)
+            except OutOfMemory:
+                if not is_used:
+                    raise
+                worker = self._new_worker()  # what earlier work left behind must not count
+                result = worker.do(ticket.work, lambda: ticket.is_cancelled)
         except Exception as raised:
             error = raised
         if worker:

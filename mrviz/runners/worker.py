@@ -25,11 +25,17 @@ from mrviz.runners import garbage
 LOOK_EVERY = 0.05  # seconds
 LOOKS_ASLEEP = 300  # in a row, with no processor time used, after which a worker is taken as hung
 _NICENESS = 10  # the server goes first, so that a click on a sample is quick
-_ON_THE_COMMAND_LINE = "Use less input, or use mrviz on the command line."
+_TOO_MUCH = (
+    "This takes more than {}, which is the limit. Use less input, or use mrviz on the command line."
+)
 
 
 class Setback(Refusal):
     """The server could not do the work this time. That says nothing about the job or its input."""
+
+
+class OutOfMemory(Refusal):
+    """The worker grew past its limit."""
 
 
 class _Interrupted(BaseException):
@@ -87,12 +93,10 @@ class Worker:
         if asleep > LOOKS_ASLEEP:
             return Setback("This run stopped making progress, so it was ended. Please try again.")
         if self.seconds > work.seconds:
-            took = f"{work.seconds:g} seconds of work"
-        elif self._seen.memory_info().rss > limits.WORKER_BYTES:
-            took = f"{limits.WORKER_BYTES // MB:,} MB of memory"
-        else:
-            return None
-        return Refusal(f"This takes more than {took}, which is the limit. {_ON_THE_COMMAND_LINE}")
+            return Refusal(_TOO_MUCH.format(f"{work.seconds:g} seconds of work"))
+        if self._seen.memory_info().rss > limits.WORKER_BYTES:
+            return OutOfMemory(_TOO_MUCH.format(f"{limits.WORKER_BYTES // MB:,} MB of memory"))
+        return None
 
     def _spent(self) -> float:
         times = self._seen.cpu_times()
@@ -140,6 +144,7 @@ def _listen(pipe: Connection, arrived: "SimpleQueue[tuple[Work, threading.Event]
 def _interrupt_if(cancelled: threading.Event, *signal_details: object) -> None:
     """A Ctrl-C in the server's terminal comes here too, and does nothing."""
     if cancelled.is_set():
+        cancelled.clear()  # so that it strikes once, and never in later work
         raise _Interrupted
 
 

@@ -30,6 +30,7 @@ class User:
         self._ticket: Ticket | None = None
         self._tell: Callable[[str], None] = lambda news: None
         self._since: float | None = None
+        self._one_at_a_time = threading.Lock()
         self._was_slow = False  # their last quick-looking work was not, as with an endless loop
 
     @contextmanager
@@ -50,6 +51,12 @@ class User:
             self._ticket = None
             pool.cancel(ticket)
 
+    def in_turn(self, work: Work, is_long: bool, needs_sandbox: bool) -> Any:
+        """For work that replaces nothing, such as a download. Any thread may call this."""
+        with self._one_at_a_time:
+            self._since = None
+            return self.wait_for(work, is_long, needs_sandbox)
+
     def wait_for(self, work: Work, is_long: bool, needs_sandbox: bool) -> Any:
         if self._ticket and self._ticket.work != work:
             self.leave()
@@ -59,7 +66,7 @@ class User:
         if not (ticket := self._ticket):
             ticket = pool.submit(Ticket(work, is_long or self._was_slow, self._since))
             self._ticket = ticket
-        while not wait([ticket.result], _LOOK_EVERY).done and not ticket.result.cancelled():
+        while not wait([ticket.result], _LOOK_EVERY).done:
             place = pool.place_of(ticket)
             self._tell(f"The server is busy. You are number {place} in the queue." if place else "")
         self._tell("")
@@ -101,10 +108,14 @@ def _sandbox() -> tuple[float, Future[None]]:
     """When the build began, and its outcome. It begins anew if it has left nothing."""
     global _building
     with _one_build:
-        if _building is None or (_building[1].done() and not build.is_built()):
+        if _building is None or _came_to_nothing(_building[1]):
             _building = time.monotonic(), Future()
             threading.Thread(target=_build, args=[_building[1]], daemon=True).start()
         return _building
+
+
+def _came_to_nothing(built: Future[None]) -> bool:
+    return built.done() and (built.exception() is not None or not build.is_built())
 
 
 def _build(built: Future[None]) -> None:
@@ -112,4 +123,5 @@ def _build(built: Future[None]) -> None:
         build.load(build.engine())  # loading it shows that it is whole
         built.set_result(None)
     except Exception as error:
-        built.set_exception(Setback(str(error)) if isinstance(error, Refusal) else error)
+        said = str(error) if isinstance(error, Refusal) else f"The sandbox cannot start. {error}"
+        built.set_exception(Setback(said))

@@ -84,7 +84,7 @@ def run(scenario: Scenario) -> tuple[Outline, bytes, str]:
 
 
 def view(function: Callable[..., Any], *arguments: Any) -> Any:
-    """`function(*arguments)`, with a trace in place of each `Packed`. Other traces are let go."""
+    """`function(*arguments)`, with a trace for each `Packed`. Other traces are let go."""
     needed = {one.name: one for one in arguments if isinstance(one, Packed)}
     for name in _held.keys() - needed.keys():
         del _held[name]

@@ -4,10 +4,12 @@ The key is the whole scenario, input and code included, so nobody can be handed 
 did not ask for.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from mrviz.analysis.probe import run_and_probe
+from mrviz.engine.split import split_stage
 from mrviz.inputs.prepare import declared_table, prepare
 from mrviz.inputs.upload import Prepared
 from mrviz.model import limits
@@ -24,11 +26,12 @@ from mrviz.views.view import View
 T = TypeVar("T")
 SMALL_INPUT = 8_000  # bytes; a built-in job on this much stays in the server's process
 QUICK_INPUT = 200_000  # bytes; on more, work counts as long
+_SMALL_SEGMENTS = 500  # unless its settings cut it into more pieces than this
 _SMALL_TRACE = 40_000  # bytes, packed
 _VIEWS_KEPT = 16
 _VIEWS_BYTES = 600_000  # an allowance for them
 
-_small = Cache(limits.SMALL_RUNS_BYTES)  # apart, so that a large run never pushes the samples out
+_small = Cache(limits.SMALL_RUNS_BYTES)  # apart, so that no user's run pushes the samples out
 _large = Cache(limits.LARGE_RUNS_BYTES)
 _inputs = Cache(limits.PREPARED_INPUT_BYTES)
 _lessons = Cache(200)
@@ -40,6 +43,7 @@ class Run:
     def __init__(self, scenario: Scenario, outline: Outline, trace: Trace | Packed) -> None:
         self.scenario, self.outline, self._trace = scenario, outline, trace
         self._views = Cache(_VIEWS_KEPT)
+        self._name = object()  # stands for it in another run's keys, without keeping it alive
 
     def view(self, function: Callable[..., T], *arguments: Any, asks_the_job: bool = False) -> T:
         """`function(trace, *arguments)`. An argument that is a Run stands for its trace."""
@@ -51,7 +55,7 @@ class Run:
                 return function(*given)
             return self._elsewhere(function, given, _size(self.scenario) > QUICK_INPUT, in_sandbox)
 
-        names = (one.scenario if isinstance(one, Run) else one for one in arguments)
+        names = (one._name if isinstance(one, Run) else one for one in arguments)
         return self._views.get((function, *names), make)
 
     def study(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -71,7 +75,7 @@ class Run:
         given = self._with_traces(arguments)
         in_sandbox = asks_the_job and self.scenario.job.sandboxed
         work = Work(errands.view, (function, *given), limits.DOWNLOAD_SECONDS)
-        made: T = user.wait_for(work, in_sandbox or _size(self.scenario) > QUICK_INPUT, in_sandbox)
+        made: T = user.in_turn(work, in_sandbox or _size(self.scenario) > QUICK_INPUT, in_sandbox)
         return made
 
     def _with_traces(self, arguments: tuple[Any, ...]) -> list[Any]:
@@ -94,17 +98,29 @@ def _size(scenario: Scenario) -> int:
     return sum(len(file.data) for file in scenario.files)
 
 
+def _is_light(scenario: Scenario) -> bool:
+    """Whether the server may run it itself."""
+    size, settings = _size(scenario), scenario.settings
+    if scenario.job.sandboxed or size > SMALL_INPUT:
+        return False
+    splits = len(split_stage(scenario.files, settings, APP.splits))
+    return splits * settings.reducers + size / (settings.spill_every or math.inf) <= _SMALL_SEGMENTS
+
+
 def run_of(scenario: Scenario) -> Run:
-    size = _size(scenario)
-    cache = _small if size <= SMALL_INPUT else _large
-    return cache.get(scenario, lambda: _run(scenario, size), size + _VIEWS_BYTES, Run.weight)
+    weight = _size(scenario) + _VIEWS_BYTES
+    if _is_light(scenario):
+        return _small.get(scenario, lambda: _run_here(scenario), weight, Run.weight)
+    return _large.get(scenario, lambda: _run_elsewhere(scenario), weight, Run.weight)
 
 
-def _run(scenario: Scenario, size: int) -> Run:
-    sandboxed = scenario.job.sandboxed
-    if size <= SMALL_INPUT and not sandboxed:
-        trace = run_and_probe(scenario, APP)
-        return Run(scenario, Outline.of(trace), trace)
+def _run_here(scenario: Scenario) -> Run:
+    trace = run_and_probe(scenario, APP)
+    return Run(scenario, Outline.of(trace), trace)
+
+
+def _run_elsewhere(scenario: Scenario) -> Run:
+    size, sandboxed = _size(scenario), scenario.job.sandboxed
     work = Work(errands.run, (scenario,))
     outline, *fields = door.through(work, is_long=size > QUICK_INPUT, needs_sandbox=sandboxed)
     packed = Packed(scenario, *fields)

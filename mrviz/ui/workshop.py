@@ -1,5 +1,7 @@
 """The user's own job and input, beside the figure."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from mrviz.model.limits import Refusal
@@ -32,7 +34,7 @@ def show(bench: Bench, run: Run | None, pane: str, checked: Scenario | None) -> 
 def _console(view: View, run: Run, checked: Scenario | None) -> list[str]:
     try:
         if run.scenario == checked:
-            return run.study(errands.checked, view.as_pinned())
+            return run.study(errands.checked, replace(view.as_pinned(), uploads=()))
         has_output = view.code is not None and not run.outline.failure
         return [run.view(errands.first_lines) if has_output else failure(run), printed(run)]
     except Refusal as refusal:

@@ -4,12 +4,14 @@ None of this keeps a job in: WebAssembly does that. It gives plain messages, and
 """
 
 import builtins
+import csv
 import encodings
 import io
 import os
 import pkgutil
 import sys
 import time
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -31,6 +33,7 @@ _NO_FILES = (
     "its output goes through context.write"
 )
 _plain_import, _plain_sum, _plain_hash = builtins.__import__, sum, hash
+_plain_field_size_limit = csv.field_size_limit
 
 
 def load() -> None:
@@ -47,6 +50,8 @@ def act_like(host_version: tuple[int, int]) -> None:
     vars(os).update(environ=_NoEnvironment())
     vars(time).update(sleep=lambda seconds: None)  # the host would refuse to wait
     vars(sys).update(maxsize=2**63 - 1)  # jobs use it as "larger than any number"
+    vars(csv).update(field_size_limit=_field_size_limit)
+    warnings.simplefilter("ignore", SyntaxWarning)  # the host has compiled the job already
     if host_version < (3, 12):
         vars(builtins).update(sum=_sum_from_the_left)
 
@@ -73,6 +78,11 @@ def _no_files(*arguments: object, **options: object) -> NoReturn:
 class _NoEnvironment(dict[str, str]):
     def __missing__(self, name: str) -> NoReturn:
         raise KeyError(_NO_FILES)
+
+
+def _field_size_limit(*limit: int) -> int:
+    """It is often given sys.maxsize, which is more than the guest's C can hold."""
+    return _plain_field_size_limit(*(min(size, 2**31 - 1) for size in limit))
 
 
 def _hash(item: object, /) -> int:
