@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from mrviz.teach import practice
+from mrviz.views.steps import STEPS
 
 STORED = json.loads((Path(__file__).parent / "stored" / "practice-format-1.json").read_bytes())
 
@@ -42,15 +43,19 @@ def counter_value(asked):
 def line_reader(asked):
     line = re.search("“(.*)”", asked.text)[1]
     (offset,) = (numbers(given)[0] for given in asked.given if given.endswith(f": {line}"))
-    return max(start for start in numbers(asked.text) if start < offset)
+    start = max(start for start in numbers(asked.text) if start < offset)
+    said, first, last = numbers(asked.working)[0], *numbers(asked.working)[-2:]
+    assert (said, first) == (offset, start) and last >= offset
+    return start
 
 
 def map_count(asked):
     left, size, _ = numbers(asked.text)
-    tasks = 1
+    lengths = []
     while 10 * left > 11 * size:
-        left, tasks = left - size, tasks + 1
-    return tasks
+        left, lengths = left - size, [*lengths, size]
+    assert numbers(asked.working) == [size, size * 11 // 10, *lengths, left]
+    return len(lengths) + 1
 
 
 def missing_piece(asked):
@@ -68,7 +73,8 @@ def which_reducer(asked):
     for letter in re.search(r"the key (\w+)\?", asked.text)[1]:
         assert byte_of[letter] == ord(letter)
         code = 31 * code + byte_of[letter]
-    assert f"= {code}." in asked.working
+    sums = re.search("is (.*) = ", asked.working)[1].replace("×", "*")
+    assert eval(sums) == code and f"= {code}." in asked.working
     return code % int(re.search(r"(\d+) reducers", asked.text)[1])
 
 
@@ -78,6 +84,7 @@ def test_every_answer_is_the_one_that_pencil_and_paper_give(seed):
         solve = globals()[practice._kind(seed, number).__module__.rpartition(".")[2]]
         asked = practice.question(seed, number)
         assert asked.answer == str(solve(asked)), asked
+        assert asked.form and asked.working and asked.view.step in STEPS
 
 
 @pytest.mark.parametrize("seed", STORED)
