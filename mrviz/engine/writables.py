@@ -70,12 +70,13 @@ def size(item: Any, kind: Type) -> int:
 
 def total_size(column: Sequence[Any], kind: Type, framed: bool = False) -> int:
     """The bytes of a column. In a segment (`framed`) each item also carries its length."""
+    short_frame = 1 if framed else 0
     if kind in FIXED_SIZES:
-        return len(column) * (size(None, kind) + framed)
+        return len(column) * (size(None, kind) + short_frame)
     if kind == "text" and max(map(len, column), default=0) < 32:  # each length takes a byte
-        return len("".join(column).encode(errors="replace")) + len(column) * (1 + framed)
+        return len("".join(column).encode(errors="replace")) + len(column) * (1 + short_frame)
     sizes = ((size(item, kind), times) for item, times in Counter(column).items())
-    return sum(times * (one + framed * vint_size(one)) for one, times in sizes)
+    return sum(times * (one + vint_size(one) if framed else one) for one, times in sizes)
 
 
 def hash_code(key: Any, kind: Type) -> int:
@@ -131,4 +132,5 @@ def _double_text(number: float) -> str:
         return repr(number)
     exact = Decimal(repr(number))
     first, *rest = exact.normalize().as_tuple().digits
-    return f"{'-' * (number < 0)}{first}.{''.join(map(str, rest)) or 0}E{exact.adjusted()}"
+    sign = "-" if number < 0 else ""
+    return f"{sign}{first}.{''.join(map(str, rest)) or 0}E{exact.adjusted()}"

@@ -74,7 +74,7 @@ def which_fields(trace: Trace, stage: str) -> str:
         return "no field of the key"
     names = ["first", "second", "third", "fourth", "fifth"]
     named = [names[n] if n < len(names) else f"{n + 1}th" for n in looked_at]
-    return f"only the key's {listed(named)} field{'s' * (len(named) > 1)}"
+    return f"only the key's {listed(named)} {'fields' if len(named) > 1 else 'field'}"
 
 
 def why_partition(trace: Trace, key: Any, partition: int) -> str:
