@@ -165,7 +165,7 @@ def test_only_processor_time_counts(monkeypatch):
         ("context.write(10**5000, 1)", "unsendable"),
         ("raise KeyboardInterrupt", "error"),
         ("import os; os._exit(0)", "garbled"),
-        ("context._trace.reduce_inputs.append([99])", "garbled"),
+        ("context._trace.segment_bytes.append([6])", "garbled"),
         ("context._trace.labels[1] = 2", "garbled"),
     ],
 )
