@@ -25,12 +25,14 @@ class Server:
 
 
 def megabytes(server: Server) -> float:
-    """The memory of the server and its workers. On Linux, what they share is counted once."""
+    """The memory of the server and its workers. What they share is counted for each of them.
+
+    To count it once takes a walk through their page tables, which slows the server that is timed.
+    """
     total, process = 0, psutil.Process(server.pid)
     for member in (process, *process.children(recursive=True)):
         with suppress(psutil.Error):  # a worker has just ended
-            memory = member.memory_full_info()
-            total += getattr(memory, "pss", memory.rss)
+            total += member.memory_info().rss
     return total / 1e6
 
 

@@ -78,7 +78,7 @@ def _jobs() -> list[str]:
 
 async def _watch_memory(server: Server, log: Log, until: float) -> None:
     while time.monotonic() < until:
-        log.megabytes.append(await asyncio.to_thread(megabytes, server))
+        log.megabytes.append(megabytes(server))
         await asyncio.sleep(1)
 
 

@@ -116,7 +116,7 @@ async def _beside_a_bystander(server: Server, rush: Callable[[Server], Awaitable
         rushing = asyncio.ensure_future(rush(server))
         while not (await asyncio.wait([rushing], timeout=0.5))[0]:
             clicks.append(await tab.act("seed", next(seeds)))  # a run that is in no cache
-            peak = max(peak, await asyncio.to_thread(megabytes, server))
+            peak = max(peak, megabytes(server))
     return (
         f"{rushing.result()}; the bystander's click took {1000 * median(clicks):.0f} ms, and at "
         f"worst {1000 * max(clicks):.0f} ms; peak {peak:,.0f} MB"
