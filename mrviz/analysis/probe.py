@@ -9,7 +9,7 @@ from typing import Any
 from mrviz import runners
 from mrviz.model.limits import COMMAND_LINE, Limits
 from mrviz.model.scenario import Scenario
-from mrviz.model.trace import Trace
+from mrviz.model.trace import Trace, mapped_pairs
 from mrviz.runners.questions import likeness
 
 _KEYS_TRIED = 8
@@ -47,7 +47,7 @@ def fields_looked_at(trace: Trace) -> dict[str, tuple[int, ...]]:
 
 def _ignored_fields(trace: Trace, names: set[str]) -> set[tuple[str, int]]:
     """Each function and field for which no change of the field changed the result."""
-    mapped = sum(len(calls.outputs) for calls in trace.mapped)
+    mapped = mapped_pairs(trace)
     keys = list(dict.fromkeys(trace.pairs.keys[: min(mapped, 200)]))[:_KEYS_TRIED]
     tried: list[Any] = []
     asked: list[tuple[int, tuple[str, range, tuple[int, ...]]]] = []

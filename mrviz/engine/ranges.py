@@ -9,14 +9,14 @@ from typing import Any
 
 from mrviz.engine.order import SAMPLER, Comparator, java_order
 from mrviz.model.limits import Refusal
-from mrviz.model.trace import Trace, Type
+from mrviz.model.trace import Trace, Type, mapped_pairs
 
 SAMPLE_SIZE = 1000
 
 
 def sample_of(trace: Trace) -> range:
     """Pairs from all over the map output, evenly spaced."""
-    written = sum(len(calls.outputs) for calls in trace.mapped)
+    written = mapped_pairs(trace)
     return range(0, written, max(1, written // SAMPLE_SIZE))
 
 

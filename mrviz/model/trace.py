@@ -219,3 +219,8 @@ class Trace:
         """The split, and the record in it, for which the mapper wrote `pair`."""
         n = bisect_right(self.mapped, pair, key=lambda calls: calls.outputs.stop)
         return n, self.mapped[n].call_that_wrote(pair)
+
+
+def mapped_pairs(trace: Trace) -> int:
+    """How many pairs the mappers wrote. They are the first ones in `trace.pairs`."""
+    return sum(len(calls.outputs) for calls in trace.mapped)

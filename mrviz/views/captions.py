@@ -2,12 +2,8 @@
 
 from mrviz.analysis.answers import output_lines
 from mrviz.engine.combine import MIN_SPILLS_TO_COMBINE_AGAIN
-from mrviz.model.trace import Trace, pairs_in
+from mrviz.model.trace import Trace, mapped_pairs, pairs_in
 from mrviz.views.words import clip, listed, plural, rounded, which_fields
-
-
-def mapped_pairs(trace: Trace) -> int:
-    return sum(len(calls.outputs) for calls in trace.mapped)
 
 
 def why_numbered(trace: Trace) -> str:

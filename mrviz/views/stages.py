@@ -10,9 +10,8 @@ from mrviz.analysis.what_if import busiest_loads
 from mrviz.engine.split import can_split, is_hidden
 from mrviz.model.limits import APP, MAX_REDUCERS
 from mrviz.model.scenario import Combiner
-from mrviz.model.trace import Trace, pairs_in
+from mrviz.model.trace import Trace, mapped_pairs, pairs_in
 from mrviz.views import charts, markup, tables
-from mrviz.views.captions import mapped_pairs
 from mrviz.views.charts import Chart
 from mrviz.views.code import Snippet, snippet
 from mrviz.views.failures import describe_failure

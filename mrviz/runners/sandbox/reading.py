@@ -16,7 +16,7 @@ from mrviz.engine.job import FUNCTIONS
 from mrviz.engine.writables import is_type
 from mrviz.model.failure import Failure, JobFailed, Kind, Record, Task
 from mrviz.model.limits import MAX_JOB_CHARACTERS, MAX_PRINTED_CHARACTERS, Limits
-from mrviz.model.trace import Calls, Opaque, Pairs, Segment, Trace, Type, pairs_in
+from mrviz.model.trace import Calls, Opaque, Pairs, Segment, Trace, Type, mapped_pairs, pairs_in
 
 T = TypeVar("T")
 _STAGES_THAT_WRITE = 4  # map, combine, combine again and reduce
@@ -115,7 +115,7 @@ def _read_stages(sent: Any, trace: Trace) -> None:
     )
     trace.reduce_inputs = each("reduce_inputs", reducers, lambda _, item: _numbers(item, written))
     trace.reduced = each("reduced", reducers, lambda _, item: _calls(item, written, written))
-    mapped = sum(len(calls.outputs) for calls in trace.mapped)
+    mapped = mapped_pairs(trace)
     _require(max(mapped, sum(map(len, trace.reduce_inputs)), _size(trace.reduced)) <= written)
 
 

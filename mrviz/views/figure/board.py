@@ -8,8 +8,7 @@ import mmh3
 import numpy as np
 
 from mrviz.engine.writables import as_text
-from mrviz.model.trace import Calls, Trace
-from mrviz.views.captions import mapped_pairs
+from mrviz.model.trace import Calls, Trace, mapped_pairs
 from mrviz.views.figure.folding import REST, Folding, Numbers
 from mrviz.views.words import clip, fields, plural, show, why_partition
 

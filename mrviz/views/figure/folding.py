@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mrviz.model.trace import Trace, pairs_in
-from mrviz.views.captions import mapped_pairs
+from mrviz.model.trace import Trace, mapped_pairs, pairs_in
 from mrviz.views.words import fields, plural, show
 
 Numbers = NDArray[np.int_]

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from mrviz.model.trace import Call, Calls, Segment, Trace, joined, pairs_in
+from mrviz.model.trace import Call, Calls, Segment, Trace, joined, mapped_pairs, pairs_in
 from mrviz.views import markup
-from mrviz.views.captions import mapped_pairs, why_numbered
+from mrviz.views.captions import why_numbered
 from mrviz.views.code import snippet, source_lines
 from mrviz.views.figure.board import Board
 from mrviz.views.figure.calls import group_call, map_call
