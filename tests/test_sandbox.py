@@ -207,15 +207,15 @@ def test_what_comes_back_is_bounded_and_checked(body, kind):
 )
 def test_a_forged_trace_is_refused(path, forged, monkeypatch):
     def forging(*arguments):
-        sent = part = json.loads(honest(*arguments))
+        sent = part = json.loads(honest(*arguments)[0])
         *outer, last = "trace", *path
         for name in outer:
             part = part[name]
         part[last] = forged
-        return json.dumps(sent)
+        return json.dumps(sent), "time"
 
-    honest = host._runtime().run
-    monkeypatch.setattr(host._runtime(), "run", forging)
+    honest = host._current_runtime().run
+    monkeypatch.setattr(host._current_runtime(), "run", forging)
     assert sandboxed(scenario(WORDS, "a b")).failure.kind == "garbled"
 
 

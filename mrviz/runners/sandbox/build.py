@@ -20,6 +20,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from mrviz.model.limits import TransientError
+from mrviz.runners.sandbox.guest_files import guest_files
 
 if TYPE_CHECKING:  # it may not be installed, and all but the sandbox must work without it
     from wasmtime import Engine, component
@@ -27,9 +28,6 @@ if TYPE_CHECKING:  # it may not be installed, and all but the sandbox must work 
 WASM_STACK = 2 << 20  # bytes, which is the most that wasmtime allows
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parents[1]
-_RUNNER_FILES = ("runners/__init__.py", "runners/key_queries.py", "runners/instrumented_job.py")
-_PACKAGE_FILES = ("helpers.py", "model/*.py", "engine/**/*.py", *_RUNNER_FILES)
-_SANDBOX_FILES = ("__init__.py", "modules.py", "request.py", "guest/*.py")
 _BUILDS_KEPT = 3  # several installations of mrviz may share the folder
 
 
@@ -59,15 +57,8 @@ def engine() -> "Engine":
     return Engine(config)
 
 
-@cache
 def _sources() -> dict[str, bytes]:
-    """Read the guest's files, by their path in the build."""
-    paths = [path for pattern in _PACKAGE_FILES for path in _PACKAGE.glob(pattern)]
-    paths += [path for pattern in _SANDBOX_FILES for path in _HERE.glob(pattern)]
-    files = {f"mrviz/{path.relative_to(_PACKAGE).as_posix()}": path for path in paths}
-    files |= {"mmh3.py": _HERE / "guest" / "mmh3.py", "world.wit": _HERE / "world.wit"}
-    files["mrviz/__init__.py"] = _HERE / "guest" / "mrviz_init.py"
-    return {name: files[name].read_bytes() for name in sorted(files)}
+    return guest_files() | {"world.wit": (_HERE / "world.wit").read_bytes()}
 
 
 @cache

@@ -1,25 +1,22 @@
 """Sends a scenario into the sandbox, and reads the trace that comes out."""
 
 import json
-import mmap
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from mrviz.engine import pipeline
 from mrviz.engine.source import programs
 from mrviz.engine.split import split_stage
 from mrviz.model import limits as bounds
 from mrviz.model.failure import Failure, JobFailed, Kind
-from mrviz.model.limits import Limits, Refusal, TransientError
+from mrviz.model.limits import Limits, Refusal
 from mrviz.model.scenario import Scenario
 from mrviz.model.trace import Trace
 from mrviz.runners.key_queries import Answers, Query, answer
-from mrviz.runners.sandbox import build, seeds
-from mrviz.runners.sandbox.clock import Clock, CutOff
+from mrviz.runners.sandbox import seeds
 from mrviz.runners.sandbox.decode_trace import (
     read_answers,
     read_failure,
@@ -28,18 +25,42 @@ from mrviz.runners.sandbox.decode_trace import (
 )
 from mrviz.runners.sandbox.request import Request
 
-if TYPE_CHECKING:
-    from mrviz.runners.sandbox.wasm_runtime import WasmRuntime
 
+class Runtime(Protocol):
+    """What runs the guest: wasmtime on a computer, or the browser's WebAssembly on the site."""
+
+    def run(self, request: Request) -> tuple[str, Kind]:
+        """Return a fresh guest's reply, and the kind of failure that a stop in that reply means.
+
+        Raises JobFailed if the guest had to be ended, and so left no reply.
+        """
+
+    def require_memory(self) -> None:
+        """Refuse if the machine cannot give the memory that a job is promised."""
+
+
+_runtime: Runtime | None = None
 _runtime_lock = threading.Lock()
 
 
-@cache
-def _runtime() -> "WasmRuntime":
-    build.ensure()  # first, because it explains a missing wasmtime and the import does not
-    from mrviz.runners.sandbox.wasm_runtime import WasmRuntime
+def use(runtime: Runtime) -> None:
+    """Run every job in this runtime from now on."""
+    global _runtime
+    _runtime = runtime
 
-    return WasmRuntime()
+
+def _current_runtime() -> Runtime:
+    """The runtime that was given to `use`, or else wasmtime, which is loaded on first need."""
+    global _runtime
+    with _runtime_lock:
+        if _runtime is None:
+            from mrviz.runners.sandbox import build
+
+            build.ensure()  # first, because it explains a missing wasmtime and the import does not
+            from mrviz.runners.sandbox.wasm_runtime import WasmRuntime
+
+            _runtime = WasmRuntime()
+        return _runtime
 
 
 def run(scenario: Scenario, limits: Limits, load: pipeline.Loader) -> Trace:
@@ -67,22 +88,8 @@ def run(scenario: Scenario, limits: Limits, load: pipeline.Loader) -> Trace:
     except JobFailed as failed:
         trace.failure = failed.failure
     if trace.failure and trace.failure.kind in ("memory", "garbled"):
-        _require_memory()
+        _current_runtime().require_memory()
     return trace
-
-
-def _require_memory() -> None:
-    """Refuse if the machine cannot give the memory that a job is promised.
-
-    Inside the sandbox, that looks just like a job that has used up its share.
-    """
-    try:
-        mmap.mmap(-1, bounds.SANDBOX_BYTES, access=mmap.ACCESS_COPY).close()
-    except OSError:
-        raise TransientError(
-            f"This machine cannot give the sandbox its {bounds.SANDBOX_BYTES // bounds.MB} MB of "
-            "memory, which is no fault of the job. Close other programs, or raise the limit."
-        ) from None
 
 
 def ask(query: Query, about: Trace, details: Sequence[Any]) -> Answers:
@@ -97,26 +104,9 @@ def _send(
     function: Callable[..., Any], arguments: tuple[Any, ...], scenario: Scenario
 ) -> tuple[dict[str, Any], Kind]:
     """Call a function in the guest. Return its reply, and the failure kind that a stop means."""
-    request = Request(function, arguments, scenario.job.source, seeds.next_seed()).encode()
-    stopped_for: Kind = "time"
-    with _runtime_lock:
-        runtime = _runtime()
-        try:
-            text = runtime.run(request, clock := Clock(bounds.SANDBOX_SECONDS))
-        except CutOff as cut:
-            text, stopped_for = _rerun_to_find_line(runtime, request, clock, cut.kind), cut.kind
+    request = Request(function, arguments, scenario, seeds.next_seed())
+    text, stopped_for = _current_runtime().run(request)
     with rejecting_bad_data():
         if len(text) > bounds.SANDBOX_TRACE_CHARACTERS:
             raise ValueError
         return dict(json.loads(text)), stopped_for
-
-
-def _rerun_to_find_line(runtime: "WasmRuntime", request: str, first: Clock, kind: Kind) -> str:
-    """Rerun a job that was cut off: once to find its last step, and once to stop there."""
-    if kind != "garbled" and first.steps and first.last_tick_at < first.limit / 2:
-        search = Clock(first.limit, search_from=first.steps)
-        with suppress(CutOff):
-            runtime.run(request, search)
-        with suppress(CutOff):
-            return runtime.run(request, Clock(first.limit, first.steps, stop_at=search.steps))
-    raise JobFailed(Failure(kind))

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from mrviz.model.scenario import Scenario
+
 # The answer to a tick is the number of steps until the next one, or one of these.
 STOP = 0
 EVERY_LINE = -1  # from now on, each line of the job is a step too, and the next tick is at once
@@ -14,11 +16,11 @@ EVERY_LINE = -1  # from now on, each line of the job is a step too, and the next
 
 @dataclass(frozen=True)
 class Request:
-    """Asks the guest to call `function(*arguments)`, which runs the job with this `source`."""
+    """Asks the guest to call `function(*arguments)`, which runs this scenario's job."""
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-    source: str
+    scenario: Scenario
     seed: int  # for `random`, so that a run can be repeated
     host_version: tuple[int, int] = sys.version_info[:2]
 

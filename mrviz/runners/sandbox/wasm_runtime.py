@@ -1,22 +1,23 @@
 """Runs each request in a fresh WebAssembly instance of the guest."""
 
-import json
+import mmap
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, NoReturn
+from contextlib import suppress
+from typing import NoReturn
 
-import mmh3
 from wasmtime import Store, WasiConfig, WasmtimeError, component
 
-from mrviz.model.failure import Kind
-from mrviz.model.limits import SANDBOX_BYTES
+from mrviz.model import limits
+from mrviz.model.failure import Failure, JobFailed, Kind
+from mrviz.model.limits import MB, SANDBOX_BYTES, TransientError
 from mrviz.runners.sandbox import build
 from mrviz.runners.sandbox.clock import Clock, CutOff
+from mrviz.runners.sandbox.request import Request
 
 _POLL_SECONDS = 0.05
 _THREAD_STACK = 4 * build.WASM_STACK
-_HASHES = ("hash", "hash64", "hash128", "hash_bytes")
 
 
 class WasmRuntime:
@@ -26,7 +27,7 @@ class WasmRuntime:
         self._engine = build.engine()
         self._guest = build.load(self._engine)
         self._linker = self._link_host_functions()
-        self._clock = Clock(0)
+        self._clock, self._lock = Clock(0), threading.Lock()
         # The guest gets a thread, so that the caller can watch the clock and take a Ctrl-C.
         self._thread = ThreadPoolExecutor(1, "sandbox")
         usual = threading.stack_size(_THREAD_STACK)
@@ -37,7 +38,40 @@ class WasmRuntime:
         finally:
             threading.stack_size(usual)
 
-    def run(self, request: str, clock: Clock) -> str:
+    def run(self, request: Request) -> tuple[str, Kind]:
+        """Return the guest's reply, and the kind of failure that a stop in that reply means."""
+        encoded = request.encode()
+        with self._lock:
+            try:
+                return self._run_once(encoded, clock := Clock(limits.SANDBOX_SECONDS)), "time"
+            except CutOff as cut:
+                return self._rerun_to_find_line(encoded, clock, cut.kind), cut.kind
+
+    def require_memory(self) -> None:
+        """Refuse if the machine cannot give the memory that a job is promised.
+
+        Inside the sandbox, that looks just like a job that has used up its share.
+        """
+        try:
+            mmap.mmap(-1, SANDBOX_BYTES, access=mmap.ACCESS_COPY).close()
+        except OSError:
+            raise TransientError(
+                f"This machine cannot give the sandbox its {SANDBOX_BYTES // MB} MB of memory, "
+                "which is no fault of the job. Close other programs, or raise the limit."
+            ) from None
+
+    def _rerun_to_find_line(self, request: str, first: Clock, kind: Kind) -> str:
+        """Rerun a job that was cut off: once to find its last step, and once to stop there."""
+        if kind != "garbled" and first.steps and first.last_tick_at < first.limit / 2:
+            search = Clock(first.limit, search_from=first.steps)
+            with suppress(CutOff):
+                self._run_once(request, search)
+            with suppress(CutOff):
+                stopping = Clock(first.limit, first.steps, stop_at=search.steps)
+                return self._run_once(request, stopping)
+        raise JobFailed(Failure(kind))
+
+    def _run_once(self, request: str, clock: Clock) -> str:
         """Return the guest's reply to an encoded request. Raise CutOff if it had to be ended."""
         store, self._clock = Store(self._engine), clock
         store.set_wasi(WasiConfig())  # which grants no folder, variable or socket
@@ -80,7 +114,6 @@ class WasmRuntime:
         with linker.root() as root:
             root.add_func("tick", lambda _, steps: self._clock.tick(steps))
             root.add_func("finishing", lambda _: self._clock.finishing())
-            root.add_func("murmur", lambda _, call: _murmur(call))
             # WASI's own clock has timers, and a guest that waits for one cannot be interrupted.
             with root.add_instance(next(n for n in imports if "monotonic-clock" in n)) as clock:
                 clock.add_func("now", lambda _: time.monotonic_ns())
@@ -92,14 +125,3 @@ class WasmRuntime:
 
 def _refuse_to_wait(*arguments: object) -> NoReturn:
     raise WasmtimeError("a timer would outlast an interrupt")
-
-
-def _murmur(call: str) -> str:
-    """Call one of mmh3's functions for the guest. The call and the answer are JSON."""
-    try:
-        name, data, arguments, options = json.loads(call)
-        function = getattr(mmh3, _HASHES[_HASHES.index(name)])
-        answer: Any = function(bytes.fromhex(data), *arguments, **options)
-    except (TypeError, ValueError, OverflowError, RecursionError) as error:
-        answer = {"is_type_error": isinstance(error, TypeError), "message": str(error)}
-    return json.dumps(answer.hex() if isinstance(answer, bytes) else answer)

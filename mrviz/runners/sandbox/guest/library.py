@@ -40,11 +40,12 @@ _plain_field_size_limit, _plain_stat = csv.field_size_limit, os.stat
 
 def load() -> None:
     """Import every module that a job may use, while the sandbox is being built."""
-    for name in (*IMPORTABLE, *_LOADED_LATE):
+    for name in IMPORTABLE:
         import_module(name)
-    for codec in pkgutil.iter_modules(encodings.__path__):
-        with suppress(ImportError):  # it is for Windows, or for a compression that is not built in
-            import_module(f"encodings.{codec.name}")
+    codecs = [f"encodings.{codec.name}" for codec in pkgutil.iter_modules(encodings.__path__)]
+    for name in (*_LOADED_LATE, *codecs):
+        with suppress(ImportError):  # it is for Windows, or this build of Python leaves it out
+            import_module(name)
 
 
 def act_like(host_version: tuple[int, int]) -> None:

@@ -35,7 +35,7 @@ class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
         library.act_like(request.host_version)
         sys.stdout = sys.stderr = stream = _BoundedOutput()
         with suppress(JobFailed):  # the run itself reports a job that does not compile
-            monitor.count_steps(programs(request.source))
+            monitor.count_steps(programs(request.scenario.job.source))
         try:
             result = request.function(*request.arguments)
         except Refusal as refusal:
