@@ -15,10 +15,12 @@ export class Address {
 
   /**
    * @param {URL} root  the app's first page
+   * @param {string} suffix  what follows a page's path in its URL: ".html" on the site
    * @param {(arrival: string, address: string) => void} open  called when the user goes somewhere
    */
-  constructor(root, open) {
+  constructor(root, suffix, open) {
     this.root = root;
+    this.suffix = suffix;
     // Only an entry that was written here has a state: this is a reload, or Back or Forward.
     this.arrival = history.state?.entry === undefined ? "link" : "return";
     /** The action for an input that is stored but not yet in use. A reload sends it. @type {Unsent | null} */
@@ -49,7 +51,13 @@ export class Address {
   /** The URL from the app's first page on, such as "course?lesson=skew". */
   current() {
     const { pathname, search } = new URL(this.latest().url);
-    return pathname.slice(this.root.pathname.length) + search;
+    return pathname.slice(this.root.pathname.length).replace(/(^index)?\.html$/, "") + search;
+  }
+
+  /** The reverse of `current`. The site's first page is named in full, as not every server lists it for a folder. @param {string} address */
+  urlOf(address) {
+    const withFile = address.replace(/^[^?]*/, (path) => (this.suffix ? (path || "index") + this.suffix : path));
+    return new URL(`./${withFile}`, this.root).href;
   }
 
   /** The current history entry, as it will be once the browser has taken every change. @returns {Entry} */
@@ -77,7 +85,7 @@ export class Address {
 
   /** A step changes the current entry. Any other change makes a new one, for Back to undo. @param {string} address @param {string} entry */
   write(address, entry) {
-    const url = new URL(`./${address}`, this.root).href;
+    const url = this.urlOf(address);
     const state = { entry, unsent: this.unsent };
     const latest = this.latest();
     const isNew = !this.arriving && entry !== latest.state?.entry;

@@ -17,6 +17,10 @@ export default function mount({ parentElement, data }, tab) {
   tab.show(data.done);
   const [wanted, cue] = [document.createElement("div"), revealed(parentElement)?.dataset.reveal];
   wanted.innerHTML = data.html;
+  for (const link of tab.address.suffix ? wanted.querySelectorAll("a") : []) {
+    const target = link.getAttribute("href");
+    if (target?.startsWith("./")) link.href = tab.address.urlOf(target.slice(2));
+  }
   parentElement.classList.add("mv-panel");
   const isNew = !parentElement.firstChild;
   morphdom(parentElement, wanted, {

@@ -5,17 +5,20 @@
 // acknowledgement has covered, and repeats the last acknowledgement. So any one message is enough for
 // a server to go on, whichever messages were lost and whether or not it was restarted.
 import { Address } from "./address.js";
-import { followConnection } from "./connection.js";
 import { InputStore } from "./input_store.js";
 import { SavedState } from "./saved_state.js";
 
 /**
  * @template Data
- * @typedef {object} Component  what Streamlit hands to a component
+ * @typedef {object} Component  what a host hands to a component's module
  * @property {Data} data
  * @property {HTMLElement} parentElement
- * @property {(name: string, value: unknown) => void} setStateValue
- * @property {(name: string, value: unknown) => void} setTriggerValue
+ */
+
+/**
+ * @typedef {object} Channel  a host's way to the session
+ * @property {(message: object) => void} send
+ * @property {(input: object) => void} upload
  */
 
 /**
@@ -35,8 +38,8 @@ const flags = document.documentElement.dataset;
 export class Tab {
   /** @type {{n: number, name: string, value: string}[]} */
   actions = [];
-  /** @type {Component<unknown> | null} */
-  inbox = null;
+  /** @type {Channel | null} */
+  channel = null;
   /** @type {{done: number, address: string | null}} */
   last = { done: 0, address: null };
   /** The input that was last uploaded, and the serial of the message that followed it. */
@@ -48,14 +51,13 @@ export class Tab {
   shown = 0;
   large = matchMedia(LARGE_WINDOW).matches;
 
-  /** @param {URL} root  the app's first page */
-  constructor(root) {
+  /** @param {URL} root  the app's first page @param {string} [suffix]  what follows a page's path in its URL */
+  constructor(root, suffix = "") {
     this.saved = new SavedState(this.cannotStore);
     this.inputs = new InputStore(this.cannotStore);
-    this.address = new Address(root, (arrival, address) => this.open(arrival, address));
+    this.address = new Address(root, suffix, (arrival, address) => this.open(arrival, address));
     this.open(this.address.arrival, this.address.current());
     if (this.address.unsent) this.act(this.address.unsent.name, this.address.unsent.value);
-    followConnection(() => this.post());
   }
 
   cannotStore() {
@@ -86,13 +88,15 @@ export class Tab {
   post() {
     const { actions, last, large, saved, inputs } = this;
     const stored = { saved: saved.entries, finished: saved.finished, inputs: inputs.titles() };
-    this.inbox?.setStateValue("message", { serial: ++this.serial, actions, ...last, large, ...stored });
+    this.channel?.send({ serial: ++this.serial, actions, ...last, large, ...stored });
     this.showBusy();
   }
 
   showBusy() {
-    if (!this.actions.length) delete flags.busy;
-    else flags.busy = this.actions.every(({ name }) => name === "position") ? "step" : "run";
+    // The site can show a page before Python has answered the action that opens it.
+    const waiting = this.actions.filter(({ n, name }) => n > this.shown || !name.startsWith("open."));
+    if (!waiting.length) delete flags.busy;
+    else flags.busy = waiting.every(({ name }) => name === "position") ? "step" : "run";
   }
 
   /** @param {number} done  the action that a part of the page has just been drawn for */
@@ -116,7 +120,7 @@ export class Tab {
   async sendInput(id) {
     this.upload = { id, serial: Infinity };
     const files = await this.inputs.encoded(id);
-    this.inbox?.setTriggerValue("upload", { id, files });
+    this.channel?.upload({ id, files });
     this.post();
     this.upload = { id, serial: this.serial };
   }

@@ -30,9 +30,9 @@ _FIRST_TRY = "\t"  # before the key of a stored answer that was a wrong first tr
 _SEED = "The same seed always gives the same questions, so a class can share one."
 
 
-def _link_to(home: str, params: Params, number: int) -> str:
+def _link_to(page_url: str, params: Params, number: int) -> str:
     """Return the URL that opens a question with its answer shown."""
-    return home + address(PracticePage.path, params | {"question": str(number), "reveal": "1"})
+    return address(page_url, params | {"question": str(number), "reveal": "1"})
 
 
 class PracticePage(Page):
@@ -153,7 +153,9 @@ class PracticePage(Page):
     def _downloads(self) -> Iterator[Download]:
         seed, topic = self.seed, self.topic
         sheet = Derive(practice.sheet, seed, topic, self.number)
-        link_to = partial(_link_to, self.tab.home, self._params(self.number))
+        link_to = partial(
+            _link_to, self.tab.home + self.path + self.tab.page_suffix, self._params(self.number)
+        )
         answers = Derive(practice.answer_key, seed, link_to, topic, self.number)
         for key, label, request in (
             ("sheet", "Sheet to print", sheet),

@@ -25,6 +25,7 @@ class Tab:
     results: Results
     saved: SavedState
     home: str  # the URL of the app's first page
+    page_suffix: str = ""  # what follows a page's path in its URL
     action_number: int = 0  # of the action that is being applied
     finished: set[str] = field(default_factory=set)  # lessons' parts and exercises
     input_titles: dict[str, str] = field(default_factory=dict)  # see ClientMessage.inputs
