@@ -1,5 +1,6 @@
 """The limits on input, time and memory, and the errors for work that cannot be done."""
 
+import sys
 from dataclasses import dataclass
 
 MB = 1_000_000
@@ -44,8 +45,8 @@ class Limits:
 
 
 COMMAND_LINE = Limits(input_bytes=100 * MB, splits=10_000, pairs=25_000_000)
-# A whole class shares the app's memory.
-APP = Limits(
+# A whole class shares a server's memory.
+SERVER = Limits(
     input_bytes=20 * MB,
     splits=2_000,
     pairs=3_000_000,
@@ -53,6 +54,16 @@ APP = Limits(
     segments=400_000,
     pairs_in_all_rounds=6_000_000,
 )
+# On the site a phone may do the work, in a Python that is several times slower.
+SITE = Limits(
+    input_bytes=2 * MB,
+    splits=2_000,
+    pairs=1_000_000,
+    lines=1_000_000,
+    segments=100_000,
+    pairs_in_all_rounds=2_000_000,
+)
+APP = SITE if sys.platform == "emscripten" else SERVER
 
 SANDBOX_SECONDS = 4
 SANDBOX_BYTES = 256 * MB
