@@ -65,8 +65,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
     parser.add_argument("--port", type=int)
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    parser.add_argument("--lessons", type=Path, metavar="DIR", help="a folder of your own lessons")
-    parser.add_argument("--exercises", type=Path, metavar="DIR", help="and of your own exercises")
+    _add_course(parser, None)
     parser.set_defaults(command="serve")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     commands.add_parser("jobs", help="list the built-in jobs").set_defaults(command="jobs")
@@ -107,7 +106,20 @@ def _parser() -> argparse.ArgumentParser:
     mark.add_argument("files", metavar="FILE_OR_FOLDER", nargs="+", help=about)
     mark.add_argument("--output", type=Path, metavar="marks.csv", help="stdout if not given")
     mark.set_defaults(command="mark")
+
+    site = commands.add_parser("site", help="write the whole app as a static web site")
+    site.add_argument("--output", type=Path, metavar="DIR", required=True)
+    _add_course(site, argparse.SUPPRESS)  # so that they may also come before the command's name
+    about = "Pyodide's archive or folder; it comes through npm if not given"
+    site.add_argument("--runtime", type=Path, metavar="TGZ_OR_DIR", help=about)
+    site.set_defaults(command="site")
     return parser
+
+
+def _add_course(parser: argparse.ArgumentParser, default: str | None) -> None:
+    for name in ("lessons", "exercises"):
+        about = f"a folder of your own {name}"
+        parser.add_argument(f"--{name}", type=Path, metavar="DIR", help=about, default=default)
 
 
 def _add_run(run: argparse.ArgumentParser) -> None:

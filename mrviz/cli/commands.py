@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     args = parse(arguments)
     commands = {"serve": _serve, "jobs": _jobs, "run": _run, "check": _check, "export": _export}
-    commands |= {"streaming": _streaming, "mark": _mark}
+    commands |= {"streaming": _streaming, "mark": _mark, "site": _site}
     try:
         return commands[args.command](args)
     except Refusal as refusal:
@@ -66,13 +66,25 @@ def _scenario(args: argparse.Namespace) -> Scenario:
 def _serve(args: argparse.Namespace) -> int:
     if args.port is not None and not 0 < args.port < 65536:
         raise Refusal(f"The port must be from 1 to 65535, not {args.port}.")
-    for folder in (args.lessons, args.exercises):
-        if folder and not folder.is_dir():
-            raise Refusal(f"{folder} is not a folder.")
+    _require_folders(args.lessons, args.exercises)
     from mrviz.ui.hosts.streamlit import server  # the other commands start faster without it
 
     server.start(args.host, args.port, not args.no_browser, args.lessons, args.exercises)
     return 0
+
+
+def _site(args: argparse.Namespace) -> int:
+    _require_folders(args.lessons, args.exercises)
+    from mrviz.cli.site import make_site
+
+    make_site(args.output, args.runtime, args.lessons, args.exercises)
+    return 0
+
+
+def _require_folders(*given: Path | None) -> None:
+    for folder in given:
+        if folder and not folder.is_dir():
+            raise Refusal(f"{folder} is not a folder.")
 
 
 def _jobs(args: argparse.Namespace) -> int:

@@ -1,6 +1,7 @@
 """Lists the lessons: the built-in course, and those in a teacher's own folder."""
 
 import os
+import pickle
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache
@@ -12,6 +13,8 @@ from mrviz.teach.lesson_file import lesson_name, read_lesson
 from mrviz.views.view import ShippedCode
 
 OWN_LESSONS = "MRVIZ_LESSONS"  # the environment variable that names the teacher's folder
+# Reading a lesson runs its jobs, so the site's builder does that once, and adds this file.
+READ_BEFOREHAND = Path(__file__).parent / "lessons.pickle"
 Reader = Callable[[str, bytes], Lesson]
 
 
@@ -46,6 +49,8 @@ def _files(folder: Path) -> list[Path]:
 
 @cache
 def built_in_lessons() -> list[Lesson]:
+    if READ_BEFOREHAND.exists():
+        return list(pickle.loads(READ_BEFOREHAND.read_bytes()))
     paths = sorted((Path(__file__).parent / "lessons").glob("*.toml"))
     return [read_lesson(path.name, path.read_bytes(), ShippedCode) for path in paths]
 

@@ -21,13 +21,18 @@ from mrviz.views import markup
 
 def open_page(tab: Tab, params: Params, arrival: Arrival) -> Page:
     """The lesson that the parameters name, or else the list of lessons."""
-    asked, taken = params.get("lesson"), own_names()
-    course = [renamed(lesson, taken, f"built-in-{lesson.name}") for lesson in built_in_lessons()]
-    lessons = own_lessons(partial(_read, tab))[0] if asked in taken else course
+    asked, course = params.get("lesson"), built_in_course()
+    lessons = own_lessons(partial(_read, tab))[0] if asked in own_names() else course
     for n, lesson in enumerate(lessons):
         if lesson.name == asked:
             return LessonPage(tab, lessons, n, params)
     return CoursePage(tab, course, [f"There is no lesson {asked[:60]!r}."] if asked else [])
+
+
+def built_in_course() -> list[Lesson]:
+    """The built-in lessons, with another name for any whose name a teacher's lesson has taken."""
+    taken = own_names()
+    return [renamed(lesson, taken, f"built-in-{lesson.name}") for lesson in built_in_lessons()]
 
 
 def _read(tab: Tab, file: str, data: bytes) -> Lesson:

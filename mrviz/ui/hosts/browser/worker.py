@@ -34,17 +34,10 @@ class Worker:
         """`home` is the site's URL, and `folder` is where its archive was unpacked."""
         gc_tuning.collect_rarely()
         host.use(BrowserRuntime(guest))
-        self._home, self._cache = home, ResultCache(_CACHE_BYTES)
+        self._home, self._cache = home, ResultCache(_CACHE_BYTES, _CACHE_BYTES)
         self._session: Session | None = None
         self._screen: Screen | None = None
-        self._open_course(Path(folder, COURSE))
-
-    def _open_course(self, folder: Path) -> None:
-        for variable, name in ((OWN_LESSONS, LESSONS), (OWN_EXERCISES, EXERCISES)):
-            if (folder / name).is_dir():
-                os.environ[variable] = str(folder / name)
-        for request, lesson in pickle.loads((folder / READ_LESSONS).read_bytes()):
-            self._cache.put(request, lesson)
+        open_course(Path(folder, COURSE), self._cache)
 
     def answer(self, sent: str, upload: str | None = None) -> str | None:
         """Answer a message. If it comes again, first compute what its last answer deferred."""
@@ -76,6 +69,14 @@ class Worker:
         data = made.encode() if isinstance(made, str) else made
         media_type = mimetypes.guess_type(button.file_name)[0] or "application/octet-stream"
         return {"name": button.file_name, "type": media_type, "data": data}
+
+
+def open_course(folder: Path, cache: ResultCache) -> None:
+    """Make the pages show the teacher's files that builder/own_course.py put in this folder."""
+    for variable, name in ((OWN_LESSONS, LESSONS), (OWN_EXERCISES, EXERCISES)):
+        os.environ[variable] = str(folder / name) if (folder / name).is_dir() else ""
+    for request, lesson in pickle.loads((folder / READ_LESSONS).read_bytes()):
+        cache.put(request, lesson)
 
 
 def _compute(request: Request[Any]) -> Any:

@@ -1,0 +1,36 @@
+"""Prepares a teacher's lessons and exercises for the site."""
+
+import pickle
+from pathlib import Path
+
+from mrviz.model.limits import Refusal
+from mrviz.teach.course import read_folder
+from mrviz.teach.lesson import Lesson
+from mrviz.teach.publishing import write_published
+from mrviz.ui.compute.requests import ReadLesson
+from mrviz.ui.hosts.browser.worker import EXERCISES, LESSONS, READ_LESSONS
+
+
+def write_course(folder: Path, lessons: Path | None, exercises: Path | None) -> list[str]:
+    """Fill `folder` with what `worker.open_course` reads. Returns warnings about the lessons.
+
+    A file with a mistake is refused, because a teacher cannot mend it once it is published.
+    """
+    read: list[tuple[ReadLesson, Lesson]] = []
+
+    def read_and_copy(file: str, data: bytes) -> Lesson:
+        request = ReadLesson(file, data)
+        read.append((request, request.compute()))
+        (folder / LESSONS).mkdir(exist_ok=True)
+        (folder / LESSONS / file).write_bytes(data)
+        return read[-1][1]
+
+    problems = read_folder(lessons, read_and_copy)[1] if lessons else []
+    warnings = [warning for _, lesson in read for warning in lesson.warnings]
+    if mistakes := [problem for problem in problems if problem not in warnings]:
+        raise Refusal("\n".join(mistakes))
+    (folder / READ_LESSONS).write_bytes(pickle.dumps(read))
+    if exercises:
+        (folder / EXERCISES).mkdir()
+        write_published(exercises, folder / EXERCISES)
+    return warnings
