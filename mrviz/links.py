@@ -25,7 +25,7 @@ _SAME = "same"  # in a pinned run: the main run's code or data
 def to_params(view: View) -> tuple[dict[str, str], list[str]]:
     """The parameters, and the names of what is too large for a link."""
     params = _plain_params(view)
-    place = {
+    shown = {
         "step": view.step if view.step != LAST_STEP else "",
         "call": "" if view.call is None else str(view.call + 1),
         "round": "" if view.round is None else str(view.round + 1),
@@ -34,7 +34,7 @@ def to_params(view: View) -> tuple[dict[str, str], list[str]]:
         "find": view.find[:200],
         "show": view.show or "",
     }
-    params |= {name: text for name, text in place.items() if text}
+    params |= {name: text for name, text in shown.items() if text}
     own = _own_params(view)
     left_out: list[str] = []
     if view.pinned:
@@ -100,8 +100,8 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
     params = {name.replace("_", "-"): text for name, text in given.items()}
     view, problems = start_view(), []
     run = ("job", "sample", *options.NAMES, *machines.BY_NAME, "code", "data", "side")
-    place = ("step", "call", "round", "time", "stage", "find", "show")
-    for name in (*run, *filter(is_table_option, params), *place):
+    shown = ("step", "call", "round", "time", "stage", "find", "show")
+    for name in (*run, *filter(is_table_option, params), *shown):
         if name in params:
             try:
                 view = _with_param(view, name, params[name], main)
@@ -147,8 +147,8 @@ def _with_param(view: View, name: str, text: str, main: View | None) -> View:
         case "call" | "round":
             if not (text.isascii() and text.isdigit() and len(text) < 9 and int(text)):
                 raise Refusal(f"{name} takes a whole number from 1, not {text[:40]!r}.")
-            place: dict[str, Any] = {name: int(text) - 1}
-            return replace(view, **place)
+            changed: dict[str, Any] = {name: int(text) - 1}
+            return replace(view, **changed)
     if is_table_option(name):
         return replace(view, columns=(*view.columns, (name, text)))
     return view.with_settings({name: text})

@@ -23,7 +23,7 @@ class Lineage:
         return {pair: call for call in self._calls for pair in call.inputs}
 
     def records(self, pairs: Iterable[int]) -> list[tuple[int, int]]:
-        """The records behind the pairs, each as its split's place and its own place in that."""
+        """The records behind the pairs, each as its split's index and its index in that split."""
         found, waiting = set(), set(pairs)
         while waiting:
             found |= {self._trace.record_of(p) for p in waiting if p not in self._writer}

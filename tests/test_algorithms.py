@@ -33,8 +33,8 @@ def test_top_words(settings):
 def test_neighbours(settings, job):
     text, expected = zipf(300), Counter()
     for words in map(str.split, text.splitlines()):
-        places = list(enumerate(words))
-        expected.update((a, b) for i, a in places for j, b in places if 0 < abs(i - j) <= 2)
+        numbered = list(enumerate(words))
+        expected.update((a, b) for i, a in numbered for j, b in numbered if 0 < abs(i - j) <= 2)
     assert result(job, text, **settings) == expected
 
 

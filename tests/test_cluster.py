@@ -211,13 +211,13 @@ def test_the_rules_hold_on_random_clusters(first):
             assert not one.finished or one.end <= dies[one.machine], seed
         for tries in by_slot.values():
             assert all(one.end <= after.start for one, after in pairwise(tries)), seed
-        for (place, task), tries in by_task.items():
+        for (round, task), tries in by_task.items():
             outcomes = [one.outcome for one in tries]
             assert outcomes.count("succeeded") <= 1 and outcomes.count("failed") <= 4, seed
             assert all(sum(t.start <= one.start < t.end for t in tries) <= 2 for one in tries), seed
             assert timeline.failure or any(one.finished for one in tries), seed
             for one in tries if task.kind == "reduce" else ():
-                maps = [t for (r, k), t in by_task.items() if r == place and k.kind == "map"]
+                maps = [t for (r, k), t in by_task.items() if r == round and k.kind == "map"]
                 assert one.finished <= (one.outcome == "succeeded"), seed
                 assert one.reducing is None or all(
                     any(t.finished and t.end <= one.reducing for t in each) for each in maps

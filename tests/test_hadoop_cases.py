@@ -188,6 +188,6 @@ def test_a_failing_case_fails_on_the_same_pair(path, sandboxed):
     assert cause(trace.failure).startswith(case["hadoop"]["error"].partition(": ")[2])
     assert trace.partitions == [[partition for _, _, partition in accepted]]
     assert [list(key) for key in trace.pairs.keys_of(trace.failure.pairs)] == [refused[0]]
-    split, record = trace.failure.place
+    split, record = trace.failure.record_index
     assert trace.splits[split].lines[record] == task["records"][-1][1]
     assert (trace.outputs, trace.counters) == ({}, {})

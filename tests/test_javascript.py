@@ -34,7 +34,9 @@ def test_an_exported_page_holds_every_line_of_every_module(tmp_path, monkeypatch
 
 
 def test_one_file_holds_all_that_leans_on_streamlits_markup():
-    ours = [path for path in catalog.PACKAGE.rglob("*.*s") if "vendor" not in path.parts]
+    site = catalog.PACKAGE / "ui" / "hosts" / "browser"  # it draws charts itself, with no Streamlit
+    files = catalog.PACKAGE.rglob("*.*s")
+    ours = [path for path in files if "vendor" not in path.parts and site not in path.parents]
     private = re.compile("data-testid|data-stale|vega-embed|emotion")
     assert [path.name for path in ours if private.search(path.read_text("utf-8"))] == [
         "streamlit.css"

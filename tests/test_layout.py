@@ -73,3 +73,9 @@ def test_only_its_host_imports_streamlit_and_one_module_tunes_the_collector():
         "mrviz.ui.hosts.streamlit"
     }
     assert {name for name in users_of("gc") if ".guest." not in name} == {"mrviz.runners.gc_tuning"}
+
+
+def test_one_module_builds_syntax_trees():
+    """It holds a lock while it does so, which a second caller would not know of."""
+    callers = {name for name, path in FILES.items() if "ast.parse(" in path.read_text("utf-8")}
+    assert callers == {"mrviz.engine.source"}

@@ -39,7 +39,7 @@ def test_work_is_done_in_another_process_that_is_kept(pool):
 def test_long_work_leaves_a_worker_free_and_is_taken_in_the_order_of_waiting(pool, tmp_path):
     holding = submit(pool, wait_for_file, tmp_path / "go", is_long=True, since=0)
     late, early = (submit(pool, time.monotonic, is_long=True, since=since) for since in (2, 1))
-    assert [pool.place_of(queued) for queued in (holding, early, late)] == [None, 1, 2]
+    assert [pool.number_in_queue(queued) for queued in (holding, early, late)] == [None, 1, 2]
     assert result(submit(pool, abs, -1)) == 1
     assert not early.result.done()
     (tmp_path / "go").touch()
@@ -48,7 +48,7 @@ def test_long_work_leaves_a_worker_free_and_is_taken_in_the_order_of_waiting(poo
 
 def test_no_more_work_runs_at_once_than_there_are_workers(pool, tmp_path):
     queue = [submit(pool, wait_for_file, tmp_path / "go") for _ in range(4)]
-    assert list(map(pool.place_of, queue)) == [None, None, 1, 2]
+    assert list(map(pool.number_in_queue, queue)) == [None, None, 1, 2]
     (tmp_path / "go").touch()
     assert len(set(map(result, queue))) == 2
 

@@ -84,7 +84,7 @@ def test_each_count_traces_to_exactly_the_lines_with_its_word(texts, chosen):
     lineage = Lineage(run)
     records = {(n, k): line for n, s in enumerate(run.splits) for k, line in enumerate(s.lines)}
     for pair in (pair for calls in run.reduced for pair in calls.outputs):
-        holding = [place for place, line in records.items() if run.pairs.keys[pair] in line.split()]
+        holding = [index for index, line in records.items() if run.pairs.keys[pair] in line.split()]
         assert lineage.records([pair]) == holding
 
 

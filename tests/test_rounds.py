@@ -276,9 +276,9 @@ def test_the_alternative_job_gets_the_same_answer(job):
 
 def test_each_input_chip_of_a_round_is_an_output_chip_of_the_one_before():
     first, second = build_story(trace("top-words"))["rounds"]
-    for chip, ((place, origin),) in second["from"].items():
+    for chip, ((round, origin),) in second["from"].items():
         written = first["scene"]["chips"][origin]
-        assert place == 0 and second["scene"]["chips"][chip]["key"] == [
+        assert round == 0 and second["scene"]["chips"][chip]["key"] == [
             f"{written['key'][0]}: {written['value']}"
         ]
     assert len(second["from"]) == 9

@@ -71,10 +71,10 @@ def test_every_stage_and_the_scene_hold_together_at_the_extremes(chosen):
     assert json.dumps(build_story(made), allow_nan=False)
 
 
-def holds_together(whole, place):
-    made = round_of(whole, place)
+def holds_together(whole, round):
+    made = round_of(whole, round)
     for stage in STAGES:
-        view = stage_content(whole, stage, place)
+        view = stage_content(whole, stage, round)
         assert view.sentence
         for table in (block for block in view.main if isinstance(block, Table)):
             assert markup.table(table.plain()).count("<tr") == len(table) + 1

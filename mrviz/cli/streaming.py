@@ -122,9 +122,9 @@ def _chosen(pattern: str) -> list[str]:
 def _shipped(given: list[str]) -> Iterator[tuple[str, Path]]:
     """A file may be given another name after a #."""
     for text in given:
-        place, _, name = text.partition("#")
-        if not (path := Path(os.path.abspath(_local(place)))).exists():
-            raise Refusal(f"Cannot send {place} to the tasks. There is no such file.")
+        source, _, name = text.partition("#")
+        if not (path := Path(os.path.abspath(_local(source)))).exists():
+            raise Refusal(f"Cannot send {source} to the tasks. There is no such file.")
         yield Path(name or path).name, path
 
 

@@ -58,7 +58,7 @@ class JobMaster:
             if self._is_over():
                 break
             self._preempt()
-            self._place()
+            self._assign_tasks()
             self._speculate()
             self.now = self._next_moment()
         for one in list(self._all()):
@@ -175,7 +175,7 @@ class JobMaster:
         for one in alive[: min(waiting, math.ceil(_MOST_PREEMPTED * len(alive)))]:
             self._stop(one, "preempted")
 
-    def _place(self) -> None:
+    def _assign_tasks(self) -> None:
         while self.retries and (machine := self._emptiest()) is not None:
             self._start(Task("map", self.retries.popleft()), machine)
         for _ in range(self._reducers_to_admit()):

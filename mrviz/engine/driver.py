@@ -68,7 +68,7 @@ class DriverContext:
             len(self._results) + 1,
             str(title)[:_LONGEST_NAME],
             named,
-            tuple(map(self._place_of, earlier)),
+            tuple(map(self._index_of, earlier)),
             _reducers(reducers),
             _side(side or {}),
             _type("key_type", key_type),
@@ -96,7 +96,7 @@ class DriverContext:
                 named[part] = name
         return named
 
-    def _place_of(self, earlier: Result) -> int:
+    def _index_of(self, earlier: Result) -> int:
         if not any(earlier is result for result in self._results):
             raise TypeError(
                 f"a round reads what context.run returned, and {short(earlier)} is not that. "

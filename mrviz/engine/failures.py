@@ -69,7 +69,7 @@ def _kind(error: BaseException, text: str) -> Kind:
 def at_record(trace: Trace, n: int, record: int) -> dict[str, Any]:
     """The fields of a Failure that point at one record of split `n`."""
     split = trace.splits[n]
-    where: dict[str, Any] = {"task": trace.map_task(n), "place": (n, record)}
+    where: dict[str, Any] = {"task": trace.map_task(n), "record_index": (n, record)}
     if split.source:
         return where | {"key": short(split.source.table.keys[split.source.pairs[record]])}
     return where | {"record": Record(split.file, split.offsets[record], short(split.lines[record]))}
@@ -77,8 +77,8 @@ def at_record(trace: Trace, n: int, record: int) -> dict[str, Any]:
 
 def at_source_of(trace: Trace, pair: int) -> dict[str, Any]:
     """The fields that point at the record for which the mapper wrote `pair`."""
-    if place := trace.record_of(pair):
-        return at_record(trace, *place)
+    if record := trace.record_of(pair):
+        return at_record(trace, *record)
     n = trace.split_of(pair)
     return {"task": trace.map_task(n), "hook": f"mapper_{trace.mapped[n].hook_that_wrote(pair)}"}
 

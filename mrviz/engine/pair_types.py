@@ -77,7 +77,7 @@ def _with_room_to_add(kind: Type) -> Type:
 
 
 def _first_misfit(part: str, column: Sequence[Any], wanted: Type | None) -> int | None:
-    """The place of the first item that is not of the wanted type, or of the others' type."""
+    """The index of the first item that is not of the wanted type, or of the others' type."""
 
     def spoiled(length: int) -> bool:
         found = _infer(part, column[:length], wanted)

@@ -89,7 +89,7 @@ def run_round(whole: Trace, plan: Round, limits: Limits, load: Loader) -> Result
             run_stages(load(trace, limits), trace)
     except JobFailed as failed:
         trace.failure = replace(failed.failure, round=(plan.number, plan.name))
-        raise JobFailed(replace(trace.failure, pairs=(), place=None, written=None)) from None
+        raise JobFailed(replace(trace.failure, pairs=(), record_index=None, written=None)) from None
     finally:
         whole.include(trace)
     return Result(Counter({**trace.job_counters, **trace.counters}), lambda: output_pairs(trace))

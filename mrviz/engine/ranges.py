@@ -46,14 +46,14 @@ class Ranges:
         """Cut a sorted sample of the keys into equal shares, as InputSampler does."""
         sample = list(sample_of(self._trace))
         ranked = sorted(zip(self._comparator.ranks(sample, SAMPLER), sample), key=itemgetter(0))
-        cuts, place = [], 0
+        cuts, index = [], 0
         for share in range(1, reducers):
-            last = place
-            place = max(place, round(share * len(ranked) / reducers))
-            while place < len(ranked) and ranked[place][0] == ranked[last][0]:
-                place += 1
-            if place < len(ranked):
-                cuts.append(self._trace.pairs.keys[ranked[place][1]])
+            last = index
+            index = max(index, round(share * len(ranked) / reducers))
+            while index < len(ranked) and ranked[index][0] == ranked[last][0]:
+                index += 1
+            if index < len(ranked):
+                cuts.append(self._trace.pairs.keys[ranked[index][1]])
         return cuts
 
     def _read(self, given: tuple[str, ...], reducers: int) -> list[Any]:

@@ -15,22 +15,22 @@ def new_round(whole: Trace, plan: Round, limits: Limits) -> Trace:
     """The trace of the next of `whole.rounds`, with nothing in it yet but the splits."""
     splits = whole.splits
     if plan.sources:
-        parts = (split for place in plan.sources for split in _part_files(whole.rounds, place))
+        parts = (split for index in plan.sources for split in _part_files(whole.rounds, index))
         splits = numbered(parts, limits)
     return Trace(scenario_of(plan, whole.scenario), round=plan, splits=splits)
 
 
-def _part_files(rounds: list[Trace], place: int) -> Iterator[Split]:
+def _part_files(rounds: list[Trace], index: int) -> Iterator[Split]:
     """They are read as a SequenceFile is: as the pairs that were written, and not as text."""
-    earlier = rounds[place]
+    earlier = rounds[index]
     folder = earlier.round.name if earlier.round else ""
     for name, (_, calls) in writers(earlier).items():
         source, size = (
-            Source(place, earlier.pairs, calls.outputs),
+            Source(index, earlier.pairs, calls.outputs),
             len(earlier.outputs[name].encode()),
         )
-        places = range(len(calls.outputs))
-        yield Split(f"{folder}/{name}", 0, size, places, _AsLines(source), source=source)
+        offsets = range(len(calls.outputs))
+        yield Split(f"{folder}/{name}", 0, size, offsets, _AsLines(source), source=source)
 
 
 def output_pairs(trace: Trace) -> Iterator[tuple[Any, Any]]:
@@ -48,15 +48,15 @@ class _AsLines(Sequence[str]):
         return len(self.source.pairs)
 
     @overload
-    def __getitem__(self, place: int) -> str: ...
+    def __getitem__(self, index: int) -> str: ...
     @overload
-    def __getitem__(self, place: slice) -> list[str]: ...
-    def __getitem__(self, place: int | slice) -> str | list[str]:
-        if isinstance(place, slice):
-            return [self[n] for n in range(len(self))[place]]
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[n] for n in range(len(self))[index]]
         _, table, pairs = self.source
         try:
-            line = output_line(table.keys[pairs[place]], table.values[pairs[place]])
+            line = output_line(table.keys[pairs[index]], table.values[pairs[index]])
         except (TypeError, ValueError):  # a job in the sandbox can forge its trace
             return ""
         return line.removesuffix("\n")

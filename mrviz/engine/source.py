@@ -29,9 +29,9 @@ FUNCTIONS = {  # that a job can define, and the arguments that each gets
 }
 
 
-@lru_cache(maxsize=64)
 @failing_in("load")
-def parse(source: str) -> ast.Module:
+def new_tree(source: str) -> ast.Module:
+    """Parse a job into a tree that the caller may change."""
     if len(source) > MAX_JOB_CHARACTERS:
         raise JobFailed(Failure("too-long"))
     try:
@@ -39,6 +39,12 @@ def parse(source: str) -> ast.Module:
             return ast.parse(source, SOURCE_NAME)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise JobFailed(failure_from(error)) from None
+
+
+@lru_cache(maxsize=64)
+def parse(source: str) -> ast.Module:
+    """Parse a job into a tree that all callers share."""
+    return new_tree(source)
 
 
 @lru_cache(maxsize=64)

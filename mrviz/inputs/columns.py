@@ -74,7 +74,7 @@ class Columns:
         self.width = len(self.titles) or max(usual_width(self.body), min(least, widest))
         self.lines: Sequence[str] = ()  # of the file as it was saved, unless it is a workbook
         self.file_name = chooser.name  # that the job sees
-        self.sources: dict[str, tuple[int, ...]] = {}  # the places of the cells behind each name
+        self.sources: dict[str, tuple[int, ...]] = {}  # the indexes of the cells behind each name
         repeated = {title for title, times in Counter(self.titles).items() if times > 1}
         for n in range(self.width):
             title = " ".join(self.titles[n].split()) if self.titles else ""
@@ -85,10 +85,10 @@ class Columns:
 
     def join(self, names: Sequence[str], title: str = "") -> str:
         """Add a column that is made of several, unless it is there. Returns its name."""
-        places = tuple(place for name in names for place in self.sources[name])
-        known = (name for name, theirs in self.sources.items() if theirs == places)
+        indexes = tuple(index for name in names for index in self.sources[name])
+        known = (name for name, theirs in self.sources.items() if theirs == indexes)
         name = next(known, title or "+".join(names))
-        self.sources[name] = places
+        self.sources[name] = indexes
         return name
 
     def join_as_asked(self, option: str) -> None:
@@ -102,11 +102,11 @@ class Columns:
         """The function that takes this column's cell from a row. With no name, cells are empty."""
         if name is None:
             return lambda row: ""
-        place, *others = places = self.sources[name]
+        index, *others = indexes = self.sources[name]
         if not others:
-            return lambda row: row[place] if place < len(row) else ""
+            return lambda row: row[index] if index < len(row) else ""
         joined = cache(_joined)
-        return lambda row: joined(*(row[n] if n < len(row) else "" for n in places))
+        return lambda row: joined(*(row[n] if n < len(row) else "" for n in indexes))
 
     def cells(self, name: str) -> list[str]:
         return list(map(self.getter(name), self.body))
@@ -129,7 +129,7 @@ class Columns:
     def free(self) -> list[str]:
         """The single columns that have no role yet."""
         taken = (name for one, name in self.chooser.chosen.items() if one.endswith("-column"))
-        used = {place for name in taken for place in self.sources.get(name, ())}
+        used = {index for name in taken for index in self.sources.get(name, ())}
         return [name for name in self.singles if self.sources[name][0] not in used]
 
     def candidates(self, role: Role) -> list[str]:
@@ -160,7 +160,7 @@ class Columns:
         """
         if len(row) <= self.width:
             return
-        if not (allows_remark and self.is_in_place(row)) or row[self.width][:1].isdecimal():
+        if not (allows_remark and self.is_aligned(row)) or row[self.width][:1].isdecimal():
             raise Unusable("it has more cells than the table has columns")
         if not self._has_remarks:
             self._has_remarks, number = True, self.grid.index(row) + 1
@@ -168,7 +168,7 @@ class Columns:
                 f"What stands after the last column is left out, in row {number:,} and any like it."
             )
 
-    def is_in_place(self, row: Row) -> bool:
+    def is_aligned(self, row: Row) -> bool:
         """Whether the row has numbers in the same columns as most rows have."""
         return all(
             not cell or bool(digits(cell)) == usual for cell, usual in zip(row, self._numbers)

@@ -131,18 +131,18 @@ def _fill_merged_cells(name: str, grid: Grid, sheet: Any) -> None:
         merged = _MERGED.findall(source.read())
     filled = 0
     for letters, top, bottom in merged:
-        place, rows = (
+        column, rows = (
             column_index_from_string(letters.decode()) - 1,
             grid[int(top) - 1 : int(bottom)],
         )
-        check_cells(name, filled := filled + len(rows) * (place + 1))
+        check_cells(name, filled := filled + len(rows) * (column + 1))
         for n, row in enumerate(rows, int(top) - 1):
-            if row and place < len(rows[0]):
+            if row and column < len(rows[0]):
                 grid[n] = (
-                    *row[:place],
-                    *[""] * (place - len(row)),
-                    rows[0][place],
-                    *row[place + 1 :],
+                    *row[:column],
+                    *[""] * (column - len(row)),
+                    rows[0][column],
+                    *row[column + 1 :],
                 )
 
 

@@ -78,7 +78,7 @@ class Failure:
     task: Task | None = None
     line: int | None = None  # in the job's source
     record: Record | None = None  # what a mapper was reading
-    place: tuple[int, int] | None = None  # the index of that record's split, and its index there
+    record_index: tuple[int, int] | None = None  # which split has that record, and where in it
     key: str = ""  # the key that any other function was called with, shortened by `short`
     pairs: Sequence[int] = ()  # the pairs at fault
     written: int | None = None  # the pair that should not have been written

@@ -16,7 +16,7 @@ from typing import Any
 from mrviz.engine.context import TaskContext
 from mrviz.engine.failures import SOURCE_NAME
 from mrviz.engine.job import Function, LoadedJob
-from mrviz.engine.source import compiled
+from mrviz.engine.source import compiled, new_tree
 from mrviz.engine.streaming import python
 from mrviz.engine.streaming.pipe import Feed, Pipe, Ran
 from mrviz.engine.streaming.task import as_input
@@ -198,7 +198,7 @@ class _SetLiteralsToCalls(ast.NodeTransformer):
 @lru_cache(maxsize=8)
 def _compile_with_set_calls(source: str) -> CodeType:
     """Compile the job so that a set in braces gets the type from `_set_type` too."""
-    code, tree = compiled(source), ast.parse(source, SOURCE_NAME)
+    code, tree = compiled(source), new_tree(source)
     if not any(isinstance(node, ast.Set | ast.SetComp) for node in ast.walk(tree)):
         return code
     return compile(

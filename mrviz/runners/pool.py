@@ -48,7 +48,7 @@ class Pool:
                 self._waiting.remove(queued)
                 queued.result.set_exception(CancelledError())
 
-    def place_of(self, queued: QueuedWork) -> int | None:
+    def number_in_queue(self, queued: QueuedWork) -> int | None:
         """Return the work's position in the queue, from 1, or None once it has started."""
         with self._lock:
             competing = [one for one in self._waiting if queued.is_long or not one.is_long]

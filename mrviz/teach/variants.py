@@ -12,7 +12,7 @@ from random import Random
 Files = Mapping[str, Sequence[str]]  # the lines of each file, by its name
 _WORD = re.compile(r"\w+")
 _ATTEMPTS = 25
-_LINES_SEARCHED = 50  # for a word to put in another's index
+_LINES_SEARCHED = 50  # for a word that can replace another
 
 
 def lines_of(text: str) -> list[str]:

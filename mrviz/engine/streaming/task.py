@@ -23,8 +23,8 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes, as `lines_in` keeps the
 def map_feed(trace: Trace, split: Split) -> Feed:
     addresses = dict(streaming_of(trace.scenario.job).addresses)
     file = addresses.get(split.file, f"file:/{split.file}")
-    place = {"file": file, "start": split.start, "length": split.length}
-    about = {f"mapreduce.map.input.{name}": value for name, value in place.items()}
+    fields = {"file": file, "start": split.start, "length": split.length}
+    about = {f"mapreduce.map.input.{name}": value for name, value in fields.items()}
     return _feed(trace, Task("map", split.task), split.lines, about)
 
 

@@ -81,12 +81,12 @@ class Graph(StrictKind):
             )
             chooser.choose("graph-form", [EDGES], [], why)
         start, end = columns.pick_all([_FROM, _TO], _first_two(columns))
-        source_of, place = columns.getter(start), columns.sources[end][0]
+        source_of, index = columns.getter(start), columns.sources[end][0]
         # Further titles mean further columns, unless they go on as link2 follows link1.
-        has_more = any(_shape(name) != _shape(end) for name in columns.singles[place + 1 :])
+        has_more = any(_shape(name) != _shape(end) for name in columns.singles[index + 1 :])
         rest = slice(
-            place,
-            place + 1 if columns.titles and (has_more or start != columns.singles[0]) else None,
+            index,
+            index + 1 if columns.titles and (has_more or start != columns.singles[0]) else None,
         )
         lists = Lists([node_name(source_of(row)) for row in rows], [row[rest] for row in rows])
         why = (

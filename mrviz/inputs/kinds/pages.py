@@ -64,15 +64,15 @@ class Pages(Kind):
             and all(cell.isalpha() for name in found for cell in columns.sample(name))
         )
         name = columns.pick(_WORDS, found[:1] if is_spread else found)
-        text_of, (place,) = columns.getter(name), columns.sources[name]
-        runs_on = place == columns.width - 1 or (
+        text_of, (index,) = columns.getter(name), columns.sources[name]
+        runs_on = index == columns.width - 1 or (
             is_spread and _WORDS.option not in columns.chooser.given
         )
 
         def line(row: Row) -> str:
             url, text = url_of(row), text_of(row)
-            if runs_on and len(row) > place + 1 and columns.is_in_place(row):
-                text = " ".join(row[place:])  # the words hold the separator
+            if runs_on and len(row) > index + 1 and columns.is_aligned(row):
+                text = " ".join(row[index:])  # the words hold the separator
             else:
                 columns.check_width(row, allows_remark=True)
             if not _is_url(url):

@@ -104,7 +104,7 @@ def _pick(columns: Columns) -> list[str]:
         if others > 1 and (len(columns.body) > 2 or len(found) == 2):
             why = f"The cells of {found[0]} count the rows, so they could be ids or coordinates."
     chosen = chooser.choose(_OPTION, list(columns.sources), offers[: bool(found and not why)], why)
-    return [columns.singles[place] for place in columns.sources[chosen]]
+    return [columns.singles[index] for index in columns.sources[chosen]]
 
 
 def _is_packed(columns: Columns, names: list[str]) -> bool:

@@ -59,12 +59,12 @@ def read_answers(sent: Any, most: int) -> list[list[int]]:
 
 
 def read_failure(sent: Any, trace: Trace) -> Failure:
-    task, record, place, line = (sent[name] for name in ("task", "record", "place", "line"))
+    task, record, index, line = (sent[name] for name in ("task", "record", "record_index", "line"))
     _require(sent["kind"] in get_args(Kind))
     _require(not task or task[0] in ("map", "reduce", "sampler"))
-    if place:
-        n = _below(len(trace.splits), place[0])
-        place = n, _below(len(trace.splits[n].lines), place[1])
+    if index:
+        n = _below(len(trace.splits), index[0])
+        index = n, _below(len(trace.splits[n].lines), index[1])
     return Failure(
         sent["kind"],
         {_text(name): _text(fact) for name, fact in sent["facts"].items()},
@@ -72,7 +72,7 @@ def read_failure(sent: Any, trace: Trace) -> Failure:
         Task(task[0], _below(2**31, task[1])) if task else None,
         _line(line),
         Record(_text(record[0]), _below(2**31, record[1]), _text(record[2])) if record else None,
-        place or None,
+        index or None,
         _text(sent["key"]),
         list(_numbers(sent["pairs"], len(trace.pairs))) or (),
         None if sent["written"] is None else _below(len(trace.pairs), sent["written"]),

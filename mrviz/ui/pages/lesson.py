@@ -162,7 +162,7 @@ class LessonPage(Page):
     def apply_results(self) -> None:
         goal, self.closing_text = self.part.goal, None
         if self.trying and (run := self.state.run()[0]):
-            with suppress(Refusal):  # the figure's place says why
+            with suppress(Refusal):  # the figure shows the reason
                 request = Derive(closing_text, run, goal.needs, goal.done, self.state.view.cluster)
                 self.closing_text = self.tab.results.get(request)
         if self.closing_text is not None:

@@ -33,7 +33,7 @@ def in_one_column(state: RunState, run: Run) -> list[Node]:
 
 
 def in_two_columns(state: RunState, run: Run) -> Box:
-    """For the figure's place: the tables, with the charts and the code beside them."""
+    """The tables, with the charts and the code beside them. They replace the figure."""
     page = _stage_page(state, run)
     line = run.summary.failure.line if run.summary.failure else None
     code = (markup.code(item, line) for item in page.side if isinstance(item, Snippet))

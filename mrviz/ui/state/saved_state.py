@@ -36,7 +36,7 @@ class SavedState:
 
     @staticmethod
     def lesson_key(lesson: str) -> str:
-        """The key of the index of a lesson's open part."""
+        """The key under which a lesson's open part is stored."""
         return f"lesson/{lesson}"
 
     @staticmethod

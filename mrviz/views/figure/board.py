@@ -49,7 +49,7 @@ class _Bundle:
     """Pairs that have one token and move together, so that one update moves them all."""
 
     token: int
-    chips: tuple[str, ...]  # the chip that holds them or, until they are placed, their sources
+    chips: tuple[str, ...]  # the chip that holds them or, until they are moved, their sources
 
 
 class _Share(NamedTuple):
@@ -157,7 +157,7 @@ class Board:
         starts = [0, *calls.input_ends[: len(calls) - 1]]
         return [n for n, start in enumerate(starts) if token_of[inputs[start]] != REST]
 
-    def place(
+    def move(
         self,
         cell: Cell,
         pairs: Sequence[int],
@@ -177,7 +177,7 @@ class Board:
             sorted(shares, key=lambda one: shares[one].first_pair) if as_written else shares
         ):
             by_token.setdefault(bundle.token, []).append(bundle)
-        placed = []
+        moved = []
         for token in sorted(by_token, key=lambda token: token == REST):
             bundles = by_token[token]
             pair = shares[bundles[0]].first_pair
@@ -191,8 +191,8 @@ class Board:
                     self.found.append(chip_id)
             for bundle in bundles:
                 bundle.chips = (chip_id,)
-            placed.append(chip_id)
-        return placed
+            moved.append(chip_id)
+        return moved
 
     def _chip_id(self, cell: Cell, tag: str, token: int, pair: int) -> str:
         letter = cell.column.value

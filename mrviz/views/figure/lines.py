@@ -26,7 +26,7 @@ def shown_lines(trace: Trace, folding: Folding, lane: range) -> list[RecordIndex
     def records_of(pairs: Iterable[int]) -> Iterator[RecordIndex]:
         return filter(None, map(trace.record_of, pairs))
 
-    failed = trace.failure.place if trace.failure else None
+    failed = trace.failure.record_index if trace.failure else None
     first = [failed] if failed and failed[0] in lane else []
     if folding.found:
         hits = (pair for pair, token in enumerate(tokens, start) if token in folding.found)

@@ -100,8 +100,8 @@ class SceneBuilder:
                     "runs": self._called_lines(step),
                 }
             )
-        if trace.failure and trace.failure.place in self.lines:
-            failed.append(self.lines[trace.failure.place])
+        if trace.failure and trace.failure.record_index in self.lines:
+            failed.append(self.lines[trace.failure.record_index])
         missing = (
             f"No mapper wrote the key “{clip(self.find, 60)}”. Check its spelling and capitals."
         )
@@ -206,7 +206,7 @@ class SceneBuilder:
             rows = [_outputs(tasks)]
             if board.folding.level is Level.PAIRS:
                 rows = [pairs for calls in tasks for pairs in _by_call(calls) if pairs]
-            cells[cell] = [{"chips": board.place(cell, pairs, None)} for pairs in rows]
+            cells[cell] = [{"chips": board.move(cell, pairs, None)} for pairs in rows]
         self._add_map_calls(shown[: self.most_calls])
         self.counters[:2] = sum(map(len, done)), mapped_pairs(trace)
         return cells
@@ -281,7 +281,7 @@ class SceneBuilder:
                         is_large = self.board.folding.level is Level.KEYS
                         pairs = pairs if is_large else sorted(pairs)
                         self.board.separate(pairs)
-                    chips = self.board.place(cell, pairs, colour, f"{tag}{spill}", before_sort)
+                    chips = self.board.move(cell, pairs, colour, f"{tag}{spill}", before_sort)
                     row = ChipRow(chips=chips)
                     if by_spill and not before_sort:
                         row["label"], row["bracket"] = f"spill {spill}", True
@@ -304,7 +304,7 @@ class SceneBuilder:
                 why = f"{source} to {target}: {plural(len(pairs), 'pair')} in {size:,} bytes."
                 sent = self.board.holding(pairs)
                 self.bands.append(Band(map=m, reducer=r, pairs=len(pairs), chips=sent, why=why))
-                chips = self.board.place(cell, pairs, self._colour(r), f"f{m}")
+                chips = self.board.move(cell, pairs, self._colour(r), f"f{m}")
                 cells[cell].append({"chips": chips, "label": source.lower()})
         self.counters[2] = pairs_in(trace.segments)
         return cells
@@ -314,7 +314,7 @@ class SceneBuilder:
         for r, lane in enumerate(self.reducers):
             if pairs := joined(self.trace.reduce_inputs[lane.start : lane.stop]):
                 cell = Cell(Column.REDUCE, r)
-                cells[cell] = [{"chips": self.board.place(cell, pairs, self._colour(r))}]
+                cells[cell] = [{"chips": self.board.move(cell, pairs, self._colour(r))}]
         return cells
 
     def _group(self) -> Cells:
@@ -371,7 +371,7 @@ class SceneBuilder:
 
     def _part_file(self, lane: int, tasks: list[Calls], colour: int | None) -> Cells:
         cell = Cell(Column.OUTPUT, lane)
-        chips = self.board.place(cell, _outputs(tasks), colour)
+        chips = self.board.move(cell, _outputs(tasks), colour)
         return {cell: [{"chips": [chip]} for chip in chips]}
 
 

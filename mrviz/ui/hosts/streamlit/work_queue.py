@@ -74,9 +74,9 @@ class QueueClient:
             queued = QueuedWork(work, is_slow or self._was_slow, self._waiting_since)
             self._queued, self._key = pool().submit(queued), key
         while not wait([queued.result], _POLL_SECONDS).done:
-            place = pool().place_of(queued)
+            number = pool().number_in_queue(queued)
             self._report(
-                f"The server is busy. You are number {place} in the queue." if place else ""
+                f"The server is busy. You are number {number} in the queue." if number else ""
             )
         self._report("")
         self._queued = self._key = None
