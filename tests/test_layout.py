@@ -11,7 +11,7 @@ LAYERS = [
     {"engine"},
     {"cluster"},
     {"runners"},
-    {"inputs", "jobs"},
+    {"inputs", "job_files", "jobs"},
     {"analysis"},
     {"views"},
     {"player"},

@@ -38,6 +38,11 @@ class Streaming:
         return bool(self.addresses) and "mapper" not in dict(self.commands)
 
 
+def part_named(word: str) -> str:
+    """Return the part that a word in a script's name stands for, such as "mapper" for "map"."""
+    return next(part for part in PARTS if part.startswith(word))
+
+
 def heading(name: str) -> str:
     return f"# --- Streaming: {name} ---"
 
