@@ -10,14 +10,15 @@ from mrviz.analysis.answers import changed_lines
 from mrviz.inputs.upload import Upload
 from mrviz.jobs import catalog
 from mrviz.model.streaming import joined_scripts
-from mrviz.teach import marking
+from mrviz.teach import marking, marking_rules
 from mrviz.teach.exercise import Exercise
+from mrviz.teach.exercise import Test as Input
 from mrviz.teach.exercise_file import exercises
 
 
 @pytest.fixture(autouse=True)
 def without_the_check(monkeypatch):
-    monkeypatch.setattr(marking, "check", lambda *_, **__: SimpleNamespace(passed=True))
+    monkeypatch.setattr(marking_rules, "check", lambda *_, **__: SimpleNamespace(passed=True))
 
 
 def own(solution, example="a\n", **more):
@@ -25,7 +26,7 @@ def own(solution, example="a\n", **more):
 
 
 def verdict(exercise, code):
-    return marking.mark(exercise, code, marking.SAME_FOR_ALL).verdict
+    return marking.mark(exercise, code).verdict
 
 
 def changed(code, *old_and_new):
@@ -141,7 +142,10 @@ FOLDER = (Upload("a.txt", b"rain sun\n"), Upload("b.txt.gz", gzip.compress(b"rai
     [
         (own(COUNT, RAIN), ONCE.format([("rain", 3), ("sun", 1), ("fog", 1)])),
         (own(COUNT, RAIN), changed(COUNT, "sum(counts)", "3 if word == 'rain' else 1")),
-        (own(COUNT, RAIN, hidden=("",)), changed(COUNT, "sum(counts)", "1 + 2 * (word == 'rain')")),
+        (
+            own(COUNT, RAIN, tests=(Input("Idle", ""),)),
+            changed(COUNT, "sum(counts)", "1 + 2 * (word == 'rain')"),
+        ),
         (own(COUNT, "rain"), printing("rain\t1")),
         (own(COUNT, FOLDER), changed(COUNT, "sum(counts)", "{'rain': 2, 'sun': 1}[word]")),
         (own(SALES, "shop,price\na,3\nb,4\n"), ONCE.format([("total", 7)])),

@@ -15,7 +15,7 @@ from mrviz.runners.pool import Pool, QueuedWork
 from mrviz.runners.worker import OutOfMemory, Work
 from mrviz.teach.exercise import Exercise
 from mrviz.teach.exercise_file import exercises, read_exercise, verify_solution
-from mrviz.teach.marking import SAME_FOR_ALL, mark
+from mrviz.teach.marking import mark
 from mrviz.teach.submission_files import NeedsReview, may_be_work, read_submission
 from mrviz.teach.submissions import Paths, find_submissions
 from mrviz.views.words import listed, plural
@@ -87,7 +87,7 @@ def _marked(
 def _row(exercise: Exercise, paths: Paths) -> Row:
     try:
         code, unread = read_submission(paths)
-        marked = mark(exercise, code, SAME_FOR_ALL)
+        marked = mark(exercise, code)
     except TransientError:
         raise
     except Refusal as refusal:

@@ -14,9 +14,9 @@ _MARKER_TEXT = b"`mrviz site` made this folder, and may write into it again.\n"
 def make_site(
     folder: Path, runtime: Path | None, lessons: Path | None, exercises: Path | None
 ) -> None:
-    if not (folder / _MARKER).is_file():
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise Refusal(f"{folder} already exists, and mrviz site did not make it. Name a new one.")
+    is_in_use = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+    if is_in_use and not (folder / _MARKER).is_file():
+        raise Refusal(f"{folder} already exists, and mrviz site did not make it. Name a new one.")
     if exercises and exercises.resolve().is_relative_to(folder.resolve()):
         raise Refusal(f"{exercises} is inside {folder}, so its solutions would be published.")
     if lessons or exercises:

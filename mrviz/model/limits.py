@@ -66,6 +66,7 @@ SITE = Limits(
 APP = SITE if sys.platform == "emscripten" else SERVER
 
 SANDBOX_SECONDS = 4
+MOST_SANDBOX_SECONDS = 60  # that an exercise may give a run
 SANDBOX_BYTES = 256 * MB
 SANDBOX_PAIRS = 1_000_000
 SANDBOX_PAIRS_PER_CALL = 250_000  # so that an endless writer stops within a second

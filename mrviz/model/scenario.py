@@ -17,6 +17,7 @@ class Job:
     source: str
     sandboxed: bool = False  # true for all code that came from a browser or a teacher's lesson file
     streaming: Streaming | None = None  # if it comes from Hadoop Streaming's command line
+    seconds: float | None = None  # of processor time in the sandbox, if an exercise sets it
 
     @property
     def streams(self) -> bool:

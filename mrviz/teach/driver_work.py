@@ -1,4 +1,4 @@
-"""Finds a job whose driver reads the whole input and works out the answer, in index of the tasks.
+"""Finds a job whose driver reads the whole input and works out the answer, in place of the tasks.
 
 A sound driver also reads `pairs` and passes things on in `side`: centres, a total, the top ten. So
 two things must both hold. The answer reaches some round ready-made, through `side`. And the round

@@ -6,30 +6,50 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from mrviz import runners
 from mrviz.inputs.prepare import prepare
 from mrviz.inputs.upload import Upload
 from mrviz.model import options
 from mrviz.model.failure import Failure
-from mrviz.model.limits import APP, Refusal, TransientError
+from mrviz.model.limits import APP, SANDBOX_SECONDS, WORKER_SECONDS, Refusal, TransientError
 from mrviz.model.scenario import Job, Scenario, Settings
-from mrviz.teach.right_answer import RightAnswer
+from mrviz.teach.right_answer import Exact, RightAnswer
 from mrviz.teach.variants import Files, lines_of, text_of
 from mrviz.views.failures import describe_failure
 from mrviz.views.view import View, start_view
 
 Input = str | tuple[Upload, ...]  # one text, or files with names of their own
 POOL = re.compile(r"\{(\w+)\}")
+# The parts of the marking other than tests, by their names in the `points` of an exercise's file.
+PART_NAMES = {
+    "example": "The example",
+    "new": "New inputs",
+    "needs": "The method",
+    "budget": "The budget",
+    "check": "The check",
+}
 _USUAL_SPLITS = 16  # at most, for a long input
 _PACKED_ENDING = re.compile(r"\.(gz|bz2|deflate)$", re.IGNORECASE)
+
+
+class Test(NamedTuple):
+    """An input that the teacher wrote, beside the example."""
+
+    name: str
+    input: Input
+    points: float = 0
+    hint: str = ""
+    is_hidden: bool = True  # no browser may learn anything of a hidden input
+    field: str = ""  # where it stands in the exercise's file
 
 
 @dataclass(frozen=True)
 class Exercise:
     name: str
     title: str
-    task: str
+    task: str  # Markdown
     example: Input
     starter: str
     solution: str
@@ -39,9 +59,28 @@ class Exercise:
     side: dict[str, str] = field(default_factory=dict)
     settings: dict[str, object] = field(default_factory=dict)
     places: int | None = None  # the number of decimals to which an answer may be rounded
-    hidden: tuple[Input, ...] = ()  # no browser may learn anything of these
+    tests: tuple[Test, ...] = ()
     budget: dict[str, int] = field(default_factory=dict)  # the most, by names from requirements.py
     file: str = ""  # set for a teacher's own exercise, whose solution must run in the sandbox
+    points: dict[str, float] = field(default_factory=dict)  # by the names in PART_NAMES
+    hints: list[str] = field(default_factory=list)
+    exact: Exact | None = None
+    seconds: float | None = None  # of processor time for one run, if not the sandbox's usual
+
+    @property
+    def has_hidden_tests(self) -> bool:
+        return any(test.is_hidden for test in self.tests)
+
+    @property
+    def seconds_to_mark(self) -> float:
+        """The most processor time for marking one job, which may hang on every test."""
+        each = self.seconds or SANDBOX_SECONDS
+        return WORKER_SECONDS * max(1, each / SANDBOX_SECONDS) + 2 * each * len(self.tests)
+
+    def without_secrets(self) -> "Exercise":
+        """Return what a student may see: no solution, hidden test, or shape of the new inputs."""
+        tests = tuple(test for test in self.tests if not test.is_hidden)
+        return replace(self, solution="", line="", pools={}, tests=tests)
 
     def view(self, code: str) -> View:
         """Return the view of a student's code on the example."""
@@ -50,7 +89,7 @@ class Exercise:
         view = replace(start_view("word-count"), code=code, uploads=uploads, side=side)
         lines = sum(upload.data.count(b"\n") for upload in uploads)
         usual = Settings(reducers=2, split_lines=max(3, -(-lines // _USUAL_SPLITS)))
-        return replace(view, settings=options.apply(usual, self.settings))
+        return replace(view, settings=options.apply(usual, self.settings), seconds=self.seconds)
 
     def _uploads(self) -> tuple[Upload, ...]:
         given = self.example
@@ -60,12 +99,12 @@ class Exercise:
         """Return the scenario of a student's code, or else the solution, on the example."""
         if code is not None:
             return self.view(code).scenario
-        job = Job(self.name, self.solution, sandboxed=bool(self.file))
+        job = Job(self.name, self.solution, sandboxed=bool(self.file), seconds=self.seconds)
         return replace(self.view(self.solution).scenario, job=job)
 
     def right_answer(self) -> RightAnswer:
         """Return the solution's answer to the example. Refuse if the solution fails."""
-        result = _solved(self.scenario(), self.places)
+        result = _solved(self.scenario(), self.places, self.exact)
         if isinstance(result, Failure):
             raise Refusal(describe_failure(result))
         return result
@@ -106,9 +145,9 @@ class Exercise:
 
 
 @lru_cache(maxsize=128)
-def _solved(scenario: Scenario, places: int | None) -> RightAnswer | Failure:
+def _solved(scenario: Scenario, places: int | None, exact: Exact | None) -> RightAnswer | Failure:
     trace = runners.run(scenario, APP)
-    return trace.failure or RightAnswer.of(trace, places)
+    return trace.failure or RightAnswer.of(trace, places, exact)
 
 
 @contextmanager

@@ -1,31 +1,38 @@
-"""Reads an exercise from its file. docs/homework.md describes the format."""
+"""Reads an exercise from its file. docs/exercises.md describes the format."""
 
 import os
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
+from typing import cast, get_args
 
 from mrviz.inputs.disk import list_files, read_file, read_files
 from mrviz.inputs.text import as_text_file
 from mrviz.inputs.upload import Upload
 from mrviz.model import options
-from mrviz.model.limits import APP, Refusal
+from mrviz.model.limits import APP, MOST_SANDBOX_SECONDS, Refusal
 from mrviz.model.scenario import Settings
-from mrviz.teach.exercise import POOL, Exercise, Input, mistake_in
+from mrviz.teach.answer_key import PublishedExercise
+from mrviz.teach.exercise import PART_NAMES, POOL, Exercise, Input, Test, mistake_in
 from mrviz.teach.fields import Fields
 from mrviz.teach.lesson_file import lesson_name
-from mrviz.teach.marking import SAME_FOR_ALL, mark
+from mrviz.teach.marking import mark
 from mrviz.teach.requirements import BUDGETS, NEEDS
-from mrviz.teach.right_answer import RightAnswer
+from mrviz.teach.right_answer import Exact, RightAnswer
 
 FORMAT = 1
 OWN_EXERCISES = "MRVIZ_EXERCISES"  # the environment variable that names the teacher's folder
-_TABLES = ("pools", "side", "settings", "budget")
+_TABLES = ("pools", "side", "settings", "budget", "points")
 _TEXTS = ("title", "task", "example", "starter", "solution", "line")
-_FIELDS = ("format", *_TEXTS, "hidden", "needs", "places", *_TABLES)
+_OTHERS = ("hidden", "test", "hints", "needs", "places", "exact", "seconds")
+_FIELDS = ("format", *_TEXTS, *_OTHERS, *_TABLES)
+_TEST_FIELDS = ("name", "input", "points", "hint", "hidden")
+_MOST_POINTS = 1_000_000
 _UNREADABLE = "The file that it names is missing, or cannot be read."
 _SOME_TEXT = 'Give text in quotes, or a file beside this one, as in { file = "data.txt" }.'
+
+published: dict[str, PublishedExercise] = {}  # on the site, these stand in for the teacher's files
 
 
 @cache
@@ -38,16 +45,21 @@ def exercises() -> dict[str, Exercise]:
 def own_exercises() -> tuple[dict[str, Exercise], list[str]]:
     """Read the teacher's exercises afresh, and list the mistakes in their files."""
     if not (folder := os.environ.get(OWN_EXERCISES)):
-        return {}, []
+        return dict(published), []
+    return read_exercises(Path(folder))
+
+
+def read_exercises(folder: Path) -> tuple[dict[str, Exercise], list[str]]:
+    """Read a folder's exercises, and list the mistakes in their files."""
     found, problems = dict[str, Exercise](), []
-    for path in sorted(Path(folder).glob("[!.]*.toml")):
+    for path in sorted(folder.glob("[!.]*.toml")):
         try:
             exercise = read_exercise(path)
             name = path.stem if exercise.name in found else exercise.name
             found[name] = replace(exercise, name=name)
         except Refusal as refusal:
             problems.append(str(refusal))
-    return found, problems if found or problems else [f"{Path(folder).name} holds no .toml file."]
+    return found, problems if found or problems else [f"{folder.name} holds no .toml file."]
 
 
 def read_exercise(path: Path, named: list[Path] | None = None) -> Exercise:
@@ -65,7 +77,8 @@ def read_exercise(path: Path, named: list[Path] | None = None) -> Exercise:
         options.apply(Settings(), settings)
     if not set(needs := top.texts("needs")) <= NEEDS.keys():
         raise top.fault("needs", f"Choose from: {', '.join(NEEDS)}.")
-    hidden = {f"hidden {n}": one for n, one in enumerate(top.get("hidden", list, []), 1)}
+    if (exact := top.table.get("exact")) not in (None, *get_args(Exact)):
+        raise top.fault("exact", 'Give "order" or "parts".')
     return Exercise(
         lesson_name(path.name),
         top.get("title", str),
@@ -79,10 +92,43 @@ def read_exercise(path: Path, named: list[Path] | None = None) -> Exercise:
         {name: texts.text(side, name) for name in side.table},
         settings,
         top.whole("places", 0) if "places" in top.table else None,
-        tuple(texts.input(Fields(hidden, top.file), name) for name in hidden),
+        _tests(top, texts),
         _budget(top.child_if_any("budget")),
         path.name,
+        _points(top),
+        top.texts("hints"),
+        cast(Exact | None, exact),
+        top.number("seconds", 1, MOST_SANDBOX_SECONDS) if "seconds" in top.table else None,
     )
+
+
+def _tests(top: Fields, texts: "_Texts") -> tuple[Test, ...]:
+    """Read the inputs in `hidden`, and then each [[test]]."""
+    hidden = {f"hidden {n}": one for n, one in enumerate(top.get("hidden", list, []), 1)}
+    tests = [
+        Test(f"Hidden input {n}", texts.input(Fields(hidden, top.file), field), field=field)
+        for n, field in enumerate(hidden, 1)
+    ]
+    for n, one in enumerate(top.children("test", 0), 1):
+        for field in one.table.keys() - _TEST_FIELDS & set(_FIELDS):
+            raise _misplaced(top, field, "[test]")
+        one.only(*_TEST_FIELDS)
+        name = " ".join(one.get("name", str, "").split()) or f"Test {n}"
+        if name in (*PART_NAMES.values(), *(test.name for test in tests)):
+            raise one.fault("name", "Another part of the marking has this name.")
+        points, hint = one.number("points", 0, _MOST_POINTS, 0), one.get("hint", str, "")
+        given, is_hidden = texts.input(one, "input"), one.get("hidden", bool, True)
+        tests.append(Test(name, given, points, hint, is_hidden, f"{one.path}input"))
+    return tuple(tests)
+
+
+def _points(top: Fields) -> dict[str, float]:
+    points = top.child_if_any("points")
+    points.only(*PART_NAMES)
+    for name in ("needs", "budget"):
+        if points.table.get(name) and not top.table.get(name):
+            raise points.fault(name, f"The exercise has no field {name}, so nobody can earn these.")
+    return {name: points.number(name, 0, _MOST_POINTS) for name in points.table}
 
 
 def _refuse_misplaced_fields(top: Fields) -> None:
@@ -98,14 +144,19 @@ def _refuse_misplaced_fields(top: Fields) -> None:
                 )
                 is_misplaced = name in left_out and not is_own
             else:  # this also finds a field that is misspelt as well
-                is_own = heading == "pools" and name in POOL.findall(str(line))
+                own_names = {"pools": POOL.findall(str(line)), "points": list(PART_NAMES)}
+                is_own = name in own_names.get(heading, [])
                 is_misplaced = not is_own and bool(get_close_matches(name, _FIELDS, cutoff=0.9))
             if is_misplaced:
-                raise top.fault(
-                    name,
-                    f"It stands below [{heading}], which makes it a part of that table. "
-                    "Move it above the first heading in square brackets.",
-                )
+                raise _misplaced(top, name, heading)
+
+
+def _misplaced(top: Fields, name: str, heading: str) -> Refusal:
+    return top.fault(
+        name,
+        f"It stands below [{heading}], which makes it a part of that table. "
+        "Move it above the first heading in square brackets.",
+    )
 
 
 def _pools(top: Fields) -> dict[str, list[object]]:
@@ -162,20 +213,20 @@ def verify_solution(exercise: Exercise) -> RightAnswer:
     Only the first line of a refusal is fit for students. The rest may quote what is secret.
     """
     file, fields = exercise.file, Fields({}, exercise.file)
-    hidden = {f"hidden {n}": exercise.on(given) for n, given in enumerate(exercise.hidden, 1)}
-    for name, one in ({"example": exercise} | hidden).items():
+    tests = {test.field: exercise.on(test.input) for test in exercise.tests}
+    for name, one in ({"example": exercise} | tests).items():
         with mistake_in(file, name, "It cannot be read as input."):
             one.scenario()
-        on_hidden, on_example = (
+        on_a_test, on_example = (
             (name, "The solution fails on this input."),
             ("solution", "It fails on the example."),
         )
-        with mistake_in(file, *on_hidden if name in hidden else on_example):
+        with mistake_in(file, *on_a_test if name in tests else on_example):
             one.right_answer()
     if not exercise.answer():
         raise fields.fault("solution", "It writes nothing for the example.")
-    marked = mark(exercise, exercise.solution, SAME_FOR_ALL)
-    if not marked.passed:
+    marked = mark(exercise, exercise.solution)
+    if not all(result.passed for result in marked.results):
         name = f"budget.{marked.overrun}" if marked.overrun else "solution"
         raise fields.fault(name, f"The solution does not pass this exercise.\n  {marked.cause}")
     return exercise.right_answer()

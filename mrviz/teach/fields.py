@@ -10,7 +10,13 @@ from mrviz.inputs.text import as_utf8
 from mrviz.model.limits import Refusal, TransientError
 
 T = TypeVar("T")
-_NAMES = {str: "text in quotes", int: "a whole number", list: "a list", dict: "a table"}
+_NAMES = {
+    str: "text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
+}
 
 
 class Fields:
@@ -64,6 +70,12 @@ class Fields:
         if isinstance(number, bool) or number < least:
             raise self.fault(name, f"It must be a whole number, {least} or more.")
         return number
+
+    def number(self, name: str, least: int, most: int, default: float | None = None) -> float:
+        number = self.table.get(name, default)
+        if isinstance(number, int | float) and type(number) is not bool and least <= number <= most:
+            return number
+        raise self.fault(name, f"It must be a number from {least} to {most:,}.")
 
     def texts(self, name: str) -> list[str]:
         items = self.get(name, list, [])

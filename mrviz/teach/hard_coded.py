@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 from mrviz import runners
 from mrviz.analysis.answers import output_lines
@@ -32,16 +33,28 @@ def other_sides(exercise: Exercise, name: str, random: Random) -> Iterator[Exerc
         yield replace(exercise, side=exercise.side | {name: text_of(files[name])})
 
 
-def missed_change(original: Exercise, changed: Iterable[Exercise], code: str) -> Exercise | None:
-    """Return a variant on which the job is wrong, or None if it is right on any."""
-    before, wrong, has_changed = original.right_answer(), [], False
-    for variant in islice(_revealing_variants(original, changed), _MOST_TRIED):
-        written = _unless_refused(_written, variant, code)
-        if written is not None and variant.right_answer().differences(written) == ([], []):
-            return None
-        wrong.append(variant)
-        has_changed |= written is None or _has_a_new_line(written, before)
-    return wrong[0] if wrong and (len(wrong) >= _ENOUGH_WRONG or not has_changed) else None
+class Variants(NamedTuple):
+    """Changed copies of one input or side file, whose right answers differ from the original's."""
+
+    before: RightAnswer
+    changed: list[tuple[Exercise, RightAnswer]]  # these exercises hold no secrets
+
+    @staticmethod
+    def of(original: Exercise, changed: Iterable[Exercise]) -> "Variants":
+        revealing = islice(_revealing_variants(original, changed), _MOST_TRIED)
+        solved = [(one.without_secrets(), one.right_answer()) for one in revealing]
+        return Variants(original.right_answer(), solved)
+
+    def missed_by(self, code: str) -> tuple[Exercise, RightAnswer] | None:
+        """Return a variant on which the job is wrong, or None if it is right on any."""
+        has_changed = False
+        for variant, wanted in self.changed:
+            written = _unless_refused(_written, variant, code)
+            if written is not None and wanted.differences(written) == ([], []):
+                return None
+            has_changed |= written is None or _has_a_new_line(written, self.before)
+        is_sure = len(self.changed) >= _ENOUGH_WRONG or not has_changed
+        return self.changed[0] if self.changed and is_sure else None
 
 
 def _revealing_variants(original: Exercise, changed: Iterable[Exercise]) -> Iterator[Exercise]:

@@ -1,12 +1,13 @@
 """What an exercise may require beyond the right answer: its `needs` and its `budget`.
 
-The function for a need takes the exercise and the job's code. It returns what the job still lacks,
-as the end of a sentence, or "" if the need is met.
+A need has two functions. One measures the solution. The other takes that measure, with the exercise
+and the job's code, and returns what the job lacks as the end of a sentence, or "" if it lacks none.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any, NamedTuple
 
 from mrviz import runners
 from mrviz.model.limits import APP
@@ -14,38 +15,42 @@ from mrviz.model.scenario import Ties
 from mrviz.model.trace import Trace, mapped_pairs, rounds_of, total
 from mrviz.teach.exercise import Exercise
 from mrviz.teach.variants import first_lines
+from mrviz.views.words import listed, plural
 
 _MOST_LINES_SORTED = 200
 _TIES: tuple[Ties, ...] = ("arrival", "reversed")
+_PairsMapped = tuple[list[int], list[int]]
 
 
-def _both_runs(exercise: Exercise, code: str) -> tuple[Trace, Trace]:
-    """Run the job and the solution, and return their traces in that order."""
-    return runners.run(exercise.scenario(code), APP), runners.run(exercise.scenario(), APP)
+def _run(exercise: Exercise, code: str | None = None) -> Trace:
+    return runners.run(exercise.scenario(code), APP)
 
 
-def _combiner(exercise: Exercise, code: str) -> str:
-    trace, solution = _both_runs(exercise, code)
+def _shuffled(trace: Trace) -> int:
+    return total(trace, "REDUCE_INPUT_RECORDS")
+
+
+def _combiner(exercise: Exercise, code: str, fewest: int) -> str:
+    """Require a combiner that saves pairs. `fewest` is how many the solution shuffles."""
+    trace = _run(exercise, code)
     combining = [one for one in rounds_of(trace) if "combiner" in one.defined]
     if not combining:
         return "the job has no combiner yet."
     saves = total(trace, "COMBINE_OUTPUT_RECORDS") < total(trace, "COMBINE_INPUT_RECORDS")
     # A mapper that keeps sums of its own leaves a sound combiner nothing to save.
-    sent, fewest = (total(run, "REDUCE_INPUT_RECORDS") for run in (combining[0], solution))
-    is_lean = sent <= fewest and combining[0].combiner
+    is_lean = _shuffled(combining[0]) <= fewest and combining[0].combiner
     return "" if saves or is_lean else "the combiner saves nothing yet."
 
 
-def _combining_in_the_mapper(exercise: Exercise, code: str) -> str:
+def _combining_in_the_mapper(exercise: Exercise, code: str, solutions: _PairsMapped) -> str:
     """Require the mappers to write no more pairs than the solution's, in its rounds."""
-    runs = _both_runs(exercise, code)
-    (first, later), (first_most, later_most) = map(_pairs_mapped, runs)
+    (first, later), (first_most, later_most) = _pairs_mapped(_run(exercise, code)), solutions
     ours = sum(sorted(first)[-len(first_most) :]) + sum(later[: len(later_most)])
     most = sum(first_most) + sum(later_most)
     return f"the mappers write {ours:,} pairs where {most:,} would do." if ours > most else ""
 
 
-def _pairs_mapped(trace: Trace) -> tuple[list[int], list[int]]:
+def _pairs_mapped(trace: Trace) -> _PairsMapped:
     """Count each round's mapped pairs, for the rounds that read the input and for the rest."""
     first, later = list[int](), list[int]()
     for one in rounds_of(trace):
@@ -53,14 +58,17 @@ def _pairs_mapped(trace: Trace) -> tuple[list[int], list[int]]:
     return first, later
 
 
-def _secondary_sort(exercise: Exercise, code: str) -> str:
+def _lines_sorted_by_the_solution(exercise: Exercise) -> set[tuple[int, int]]:
+    one_way, other_way = (_ordered_lines(_line_by_line(exercise, None, ties)) for ties in _TIES)
+    return one_way & other_way
+
+
+def _secondary_sort(exercise: Exercise, code: str, ordered: set[tuple[int, int]]) -> str:
     """Require the lines that the solution sorts to reach the job's reducers in that order.
 
     The opposite order will do too. Equal keys are tried both ways, so that luck cannot help.
     """
-    exercise = exercise.on_lines(first_lines(exercise.example_lines(), _MOST_LINES_SORTED))
-    one_way, other_way = (_ordered_lines(_line_by_line(exercise, None, ties)) for ties in _TIES)
-    if not (ordered := one_way & other_way):
+    if not ordered:
         return ""
     runs = [rounds_of(_line_by_line(exercise, code, ties)) for ties in _TIES]
     for wanted in (ordered, {(b, a) for a, b in ordered}):
@@ -74,7 +82,8 @@ def _secondary_sort(exercise: Exercise, code: str) -> str:
 
 def _line_by_line(exercise: Exercise, code: str | None, ties: Ties) -> Trace:
     """Run with a map task for each line, so that even a hook's pairs belong to one line."""
-    scenario = exercise.scenario(code)
+    lines = first_lines(exercise.example_lines(), _MOST_LINES_SORTED)
+    scenario = exercise.on_lines(lines).scenario(code)
     settings = replace(
         scenario.settings, ties=ties, combiner="none", split_lines=1, split_size=None
     )
@@ -119,15 +128,25 @@ def _mapped_pair_behind(trace: Trace, written: int) -> Sequence[int]:
     return [written]
 
 
-NEEDS: dict[str, Callable[[Exercise, str], str]] = {
-    "combiner": _combiner,
-    "combining-in-the-mapper": _combining_in_the_mapper,
-    "secondary-sort": _secondary_sort,
+class Need(NamedTuple):
+    measure_solution: Callable[[Exercise], Any]
+    unmet: Callable[[Exercise, str, Any], str]
+
+
+NEEDS = {
+    "combiner": Need(lambda one: _shuffled(_run(one)), _combiner),
+    "combining-in-the-mapper": Need(lambda one: _pairs_mapped(_run(one)), _combining_in_the_mapper),
+    "secondary-sort": Need(_lines_sorted_by_the_solution, _secondary_sort),
 }
 
 
 # What a budget may limit. Each has a function that measures a run, and the name of its unit.
 BUDGETS: dict[str, tuple[Callable[[Trace], int], str]] = {
-    "shuffled": (lambda trace: total(trace, "REDUCE_INPUT_RECORDS"), "shuffled pair"),
+    "shuffled": (_shuffled, "shuffled pair"),
     "rounds": (lambda trace: len(rounds_of(trace)), "round"),
 }
+
+
+def budget_in_words(budget: dict[str, int]) -> str:
+    limits = [plural(most, BUDGETS[name][1]) for name, most in budget.items()]
+    return f"Your job may take at most {listed(limits)}." if limits else ""

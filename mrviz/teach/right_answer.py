@@ -1,7 +1,7 @@
 """The right answer to one input of an exercise, and how a job's lines are compared with it.
 
 What the solution wrote as text must be the same text. A whole number must have the same value, and
-a decimal may be rounded. The order of the lines does not count.
+a decimal may be rounded. The order of the lines counts only if the exercise is `exact`.
 """
 
 import math
@@ -20,6 +20,7 @@ from mrviz.engine.writables import as_text
 from mrviz.model.trace import Trace, mapped_pairs, rounds_of
 
 Kind = Literal["text", "whole", "decimal"]
+Exact = Literal["order", "parts"]  # the order of the lines counts, or their part files too
 # A number as a program prints it. There is none in 007, in v2 or in 10.0.0.1.
 NUMBER = re.compile(r"(?<![\w.])(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d{1,3})?)(?!\.?\d)")
 _DECIMAL = re.compile(r"\.|[eE][-+]")
@@ -41,9 +42,11 @@ class RightAnswer:
     right_lines: tuple[RightLine, ...]
     places: int
     pairs: int  # that the solution's mappers wrote. A longer sum gathers more rounding error
+    exact: Exact | None
+    part_files: tuple[int, ...]  # the number of each line's part file
 
     @staticmethod
-    def of(trace: Trace, places: int | None) -> "RightAnswer":
+    def of(trace: Trace, places: int | None, exact: Exact | None) -> "RightAnswer":
         """Read the answer from the solution's trace. `places` is None if the exercise has none."""
         lines = output_lines(trace)
         kinds = _kinds_by_spelling(lines) if trace.streams else _kinds_by_type(trace, places)
@@ -51,6 +54,8 @@ class RightAnswer:
             tuple(RightLine(one, tuple(islice(kinds, len(NUMBER.findall(one))))) for one in lines),
             _USUAL_PLACES if places is None else places,
             sum(map(mapped_pairs, rounds_of(trace))),
+            exact,
+            part_files(trace),
         )
 
     @property
@@ -73,6 +78,15 @@ class RightAnswer:
         inexact.sort(key=lambda line: _values(line.text))
         missing = [one.text for one in inexact if not self._take(one, by_words[_words(one.text)])]
         return missing, [as_written[one.text] for left in by_words.values() for one in left]
+
+    def first_out_of_order(self, written: Sequence[str]) -> int | None:
+        """Find the index of the first line that is not the right answer's line at that index."""
+        for index, (line, text) in enumerate(zip(self.right_lines, written)):
+            is_same = _without_end_tab(text) == _without_end_tab(line.text)
+            is_alike = _words(text) == _words(line.text)
+            if not (is_same or (is_alike and self._take(line, [_Written(_values(text), text)]))):
+                return index
+        return None
 
     def _take(self, line: RightLine, candidates: list[_Written]) -> bool:
         """Remove the first candidate that matches the line. They are sorted by their numbers."""
@@ -124,6 +138,12 @@ class RightAnswer:
         timestamps still differ. A sum loses a few steps of its last digit, and a long sum more.
         """
         return max(min(abs(right) * 1e-12, 5e-6), math.ulp(right) * (2 + math.sqrt(self.pairs)))
+
+
+def part_files(trace: Trace) -> tuple[int, ...]:
+    """Return the number of the part file that each output line is in."""
+    texts = enumerate(trace.outputs.values())
+    return tuple(number for number, text in texts for _ in range(text.count("\n")))
 
 
 def _without_end_tab(line: str) -> str:

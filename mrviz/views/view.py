@@ -48,6 +48,7 @@ class View:
     round: int | None = None  # its index; None for the last
     cluster: Cluster | None = None
     time: float | None = None  # on the cluster's timeline; None for its end
+    seconds: float | None = None  # the limit on a run's processor time, if an exercise sets it
 
     @property
     def base(self) -> Scenario:
@@ -59,7 +60,8 @@ class View:
         """The job to run: the view's own code, or else the built-in job."""
         if self.code is None:
             return self.base.job
-        return Job("Your job", str(self.code), sandboxed=not isinstance(self.code, ShippedCode))
+        sandboxed = not isinstance(self.code, ShippedCode)
+        return Job("Your job", str(self.code), sandboxed, seconds=self.seconds)
 
     @property
     def files(self) -> tuple[Upload, ...]:

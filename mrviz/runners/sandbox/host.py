@@ -87,6 +87,8 @@ def run(scenario: Scenario, limits: Limits, load: pipeline.Loader) -> Trace:
                 one.failure = one.failure and replace(one.failure, kind=stopped_for)
     except JobFailed as failed:
         trace.failure = failed.failure
+    if trace.failure and trace.failure.kind == "time" and (seconds := scenario.job.seconds):
+        trace.failure = replace(trace.failure, facts={"seconds": f"{seconds:g}"})
     if trace.failure and trace.failure.kind in ("memory", "garbled"):
         _current_runtime().require_memory()
     return trace

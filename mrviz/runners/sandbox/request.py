@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from mrviz.model import limits
 from mrviz.model.scenario import Scenario
 
 # The answer to a tick is the number of steps until the next one, or one of these.
@@ -23,6 +24,11 @@ class Request:
     scenario: Scenario
     seed: int  # for `random`, so that a run can be repeated
     host_version: tuple[int, int] = sys.version_info[:2]
+
+    @property
+    def seconds(self) -> float:
+        """The limit on processor time."""
+        return self.scenario.job.seconds or limits.SANDBOX_SECONDS
 
     def encode(self) -> str:
         """Pickle the request. Pickle is safe only towards the guest, so replies are JSON."""

@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from wasmtime import Store, WasiConfig, WasmtimeError, component
 
-from mrviz.model import limits
 from mrviz.model.failure import Failure, JobFailed, Kind
 from mrviz.model.limits import MB, SANDBOX_BYTES, TransientError
 from mrviz.runners.sandbox import build
@@ -43,7 +42,7 @@ class WasmRuntime:
         encoded = request.encode()
         with self._lock:
             try:
-                return self._run_once(encoded, clock := Clock(limits.SANDBOX_SECONDS)), "time"
+                return self._run_once(encoded, clock := Clock(request.seconds)), "time"
             except CutOff as cut:
                 return self._rerun_to_find_line(encoded, clock, cut.kind), cut.kind
 

@@ -18,11 +18,12 @@ from mrviz.inputs.upload import Prepared, Upload
 from mrviz.model.limits import APP, Refusal
 from mrviz.model.option_style import OptionStyle
 from mrviz.model.scenario import Scenario
+from mrviz.teach.answer_key import PublishedExercise, answer_key
 from mrviz.teach.exercise import Exercise
 from mrviz.teach.exercise_file import verify_solution
 from mrviz.teach.lesson import Lesson
 from mrviz.teach.lesson_file import read_lesson
-from mrviz.teach.marking import Mark, mark
+from mrviz.teach.marking import Mark, mark_for_a_student
 from mrviz.teach.right_answer import RightAnswer
 from mrviz.ui.compute.run import Run, RunSummary
 
@@ -102,18 +103,22 @@ class ReadLesson(Request[Lesson]):
 
 
 @dataclass(frozen=True)
-class SolveExercise(Request[RightAnswer]):
-    """Find the answer to an exercise's example. A teacher's solution is marked first."""
+class SolveExercise(Request[dict[str, RightAnswer]]):
+    """Find the answers that students see: the example's under "", and each visible test's.
+
+    A teacher's solution is marked first.
+    """
 
     exercise: Exercise
 
-    def compute(self) -> RightAnswer:
+    def compute(self) -> dict[str, RightAnswer]:
+        exercise = self.exercise
         with _logging_refusals():
-            return (
-                verify_solution(self.exercise)
-                if self.exercise.file
-                else self.exercise.right_answer()
-            )
+            if exercise.file and not isinstance(exercise, PublishedExercise):
+                verify_solution(exercise)
+            tests = answer_key(exercise).tests if exercise.tests else {}
+            shown = {name: case.wanted for name, case in tests.items() if not case.is_hidden}
+            return {"": exercise.right_answer(), **shown}
 
     @property
     def key(self) -> Hashable:
@@ -127,7 +132,7 @@ class MarkJob(Request[Mark]):
 
     def compute(self) -> Mark:
         with _logging_refusals():
-            return mark(self.exercise, self.code)
+            return mark_for_a_student(self.exercise, self.code)
 
     @property
     def key(self) -> Hashable:

@@ -11,7 +11,7 @@ from typing import ClassVar
 from mrviz.model.limits import MAX_JOB_CHARACTERS, Refusal
 from mrviz.teach.exercise import Exercise
 from mrviz.teach.exercise_file import exercises, for_students, own_exercises
-from mrviz.teach.marking import Mark, budget_in_words
+from mrviz.teach.marking import Mark
 from mrviz.teach.right_answer import RightAnswer
 from mrviz.ui.compute import functions
 from mrviz.ui.compute.requests import Derive, MarkJob, SolveExercise
@@ -22,6 +22,7 @@ from mrviz.ui.pages.page import Arrival, Handler, Page, on_state
 from mrviz.ui.parts import controls, editor_pane
 from mrviz.ui.parts.check_report import check_report
 from mrviz.ui.parts.controls import element, link, notice, say
+from mrviz.ui.parts.exercise_sheet import score_table, task
 from mrviz.ui.parts.figure import figure
 from mrviz.ui.state.addresses import Params, address
 from mrviz.ui.state.run_state import NAVIGATION_ACTIONS, RunState
@@ -54,22 +55,35 @@ class ExercisesPage(Page):
         self.state.set_position(params)
         self.awaits_mark = False
         self.marked: Mark | None = None
+        self.inputs = {"": exercise.example} | {
+            test.name: test.input for test in exercise.tests if not test.is_hidden
+        }
+        self.shown: str | None = ""  # which of those is in the figure. None for one from the mark
 
     def params(self) -> Params:
         return {"exercise": self.exercise.name} | self.state.position_params(LAST_STEP)
 
     def _run_or_mark(self, action: Action) -> None:
-        self._show(self.exercise.view(action.value))
+        self._show_input(self.shown or "", action.value)
         self.has_run, self.awaits_mark, self.marked = True, action.name == "check", None
         if len(action.value) <= MAX_JOB_CHARACTERS:
             self.tab.saved.entries[self.key] = action.value
         self.tab.results.forget_failures(self.state.view.program)
 
+    def _choose_input(self, action: Action) -> None:
+        if action.value in self.inputs:
+            self._show_input(action.value, self.state.view.program.source)
+
     actions: ClassVar[Mapping[str, Handler]] = {
         **on_state(NAVIGATION_ACTIONS),
         "run": _run_or_mark,
         "check": _run_or_mark,
+        "test": _choose_input,
     }
+
+    def _show_input(self, name: str, code: str) -> None:
+        self.shown = name
+        self._show(self.exercise.on(self.inputs[name]).view(code))
 
     def _show(self, view: View) -> None:
         now = self.state.view
@@ -83,6 +97,9 @@ class ExercisesPage(Page):
             request = MarkJob(self.exercise, self.state.view.program.source)
             self.marked = marked = self.tab.results.get(request)
             self._show(marked.view)
+            views = {n: self.exercise.on(one).view("") for n, one in self.inputs.items()}
+            same = (n for n, view in views.items() if view == replace(marked.view, code=""))
+            self.shown = next(same, None)
             if marked.passed:
                 self.tab.finished.add(self.key)
         except Refusal as refusal:
@@ -92,18 +109,20 @@ class ExercisesPage(Page):
     def render(self) -> list[Node]:
         exercise, state = self.exercise, self.state
         try:
-            wanted = self.tab.results.get(SolveExercise(exercise))
+            answers = self.tab.results.get(SolveExercise(exercise))
         except Refusal as refusal:  # a mistake in the teacher's file
             return [html("exercises", *self._lists(), notice(for_students(str(refusal)), "bad"))]
         not_yet = None, "Press Run to watch your job work on this input."
         run, note = state.run() if self.has_run else not_yet
         code = state.view.program.source
-        picture = box(
-            "picture", html("example", self._example(run, wanted)), figure(state, run, note)
-        )
+        wanted = answers[self.shown or ""]
+        if self.marked and self.shown is None:
+            wanted = self.marked.expected
+        example = html("example", self._input_switch(), self._example(run, wanted))
+        picture = box("picture", example, figure(state, run, note))
         writing = box(
             "writing",
-            html("task", say(f"{exercise.task} {budget_in_words(exercise)}".strip(), "mv-lead")),
+            html("task", task(exercise)),
             editor_pane.code_editor(exercise.name, self.key, code, exercise.starter, run, _BUTTONS),
             html("console", editor_pane.scrolled_to(state.view.code, *self._outcome(run))),
         )
@@ -130,12 +149,14 @@ class ExercisesPage(Page):
     def _outcome(self, run: Run | None) -> Iterator[str]:
         yield from (notice(problem, "bad") for problem in self.state.problems)
         if marked := self.marked:
-            said = [notice(marked.verdict, "good" if marked.passed else "bad")]
+            where = " That input is now in the figure." if self.shown is None else ""
+            said = [notice(marked.verdict + where, "good" if marked.passed else "bad")]
             following = dict(pairwise(self.own | self.built_in)).get(self.exercise.name)
             if marked.passed and following:
                 target = address(self.path, {"exercise": following})
                 said.append(link("Next exercise", target, "mv-button mv-main"))
             yield controls.row(*said, css="mv-row mv-outcome")
+            yield score_table(marked)
             if marked.report:
                 yield from check_report(marked.report, marked.view)
         elif run:
@@ -143,11 +164,15 @@ class ExercisesPage(Page):
         if run:
             yield editor_pane.notes(run) + editor_pane.printed(run)
 
+    def _input_switch(self) -> str:
+        """The buttons that choose between the example and the visible tests, if there are any."""
+        titles = {name: name or "The example" for name in self.inputs}
+        return controls.button_row("Input", "test", titles, self.shown) if len(titles) > 1 else ""
+
     def _example(self, run: Run | None, wanted: RightAnswer) -> str:
-        block, marked = partial(markup.lines_block, most=_MOST_LINES), self.marked
+        block = partial(markup.lines_block, most=_MOST_LINES)
         view = replace(self.state.view, code=None)
         files = self.state.prepared(view)[: len(view.files)]
-        wanted = marked.expected if marked else wanted
         right, got = block(wanted.lines), block([])
         if run:
             with suppress(Refusal):  # the figure's place says why
@@ -165,7 +190,7 @@ class ExercisesPage(Page):
                 one.name: block(one.data.decode().splitlines())
                 for one in self.state.view.side or ()
             },
-            "The right answer, in any order": right,
+            f"The right answer, in {'this' if wanted.exact else 'any'} order": right,
             "Your job wrote": got,
         }
         titled = (

@@ -51,7 +51,7 @@ def link(label: str, address: str, css: str = "", current: bool = False, **more:
     return element("a", escape(label), css=css or None, **attributes, **more)
 
 
-def button_row(label: str, name: str, titles: Mapping[str, str], chosen: str) -> str:
+def button_row(label: str, name: str, titles: Mapping[str, str], chosen: str | None) -> str:
     """A row of buttons, of which one is pressed."""
     buttons = (
         button(title, name, value, aria_pressed="true" if value == chosen else "false")

@@ -2,7 +2,6 @@
 
 from typing import Protocol
 
-from mrviz.model import limits
 from mrviz.model.failure import Failure, JobFailed, Kind
 from mrviz.runners.sandbox.request import Request
 from mrviz.ui.state.saved_state import digest
@@ -36,7 +35,7 @@ class BrowserRuntime:
 
     def run(self, request: Request) -> tuple[str, Kind]:
         name = digest(request.scenario)
-        outcome = self._guest.run(request.encode(), limits.SANDBOX_SECONDS, name)
+        outcome = self._guest.run(request.encode(), request.seconds, name)
         if outcome is None:
             raise GuestNeeded
         if not outcome.reply:

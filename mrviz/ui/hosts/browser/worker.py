@@ -11,7 +11,7 @@ from mrviz.model.limits import MB, Refusal
 from mrviz.runners import gc_tuning
 from mrviz.runners.sandbox import host
 from mrviz.teach.course import OWN_LESSONS
-from mrviz.teach.exercise_file import OWN_EXERCISES
+from mrviz.teach.exercise_file import OWN_EXERCISES, published
 from mrviz.ui.compute.cache import ResultCache
 from mrviz.ui.compute.requests import Request
 from mrviz.ui.hosts.browser import screens
@@ -21,9 +21,10 @@ from mrviz.ui.nodes import Download, walk
 from mrviz.ui.session import Screen, Session
 
 PAGE_SUFFIX = ".html"
-# The builder puts the teacher's files in this folder of the archive, with the lessons ready read.
+# The builder puts the teacher's files in this folder of the archive.
 COURSE = "course"
-LESSONS, EXERCISES, READ_LESSONS = "lessons", "exercises", "lessons.pickle"
+LESSONS = "lessons"
+PREPARED = "prepared.pickle"  # the lessons ready read, and the exercises without their secrets
 _CACHE_BYTES = 100 * MB
 
 
@@ -73,9 +74,11 @@ class Worker:
 
 def open_course(folder: Path, cache: ResultCache) -> None:
     """Make the pages show the teacher's files that builder/own_course.py put in this folder."""
-    for variable, name in ((OWN_LESSONS, LESSONS), (OWN_EXERCISES, EXERCISES)):
-        os.environ[variable] = str(folder / name) if (folder / name).is_dir() else ""
-    for request, lesson in pickle.loads((folder / READ_LESSONS).read_bytes()):
+    os.environ[OWN_LESSONS] = str(folder / LESSONS) if (folder / LESSONS).is_dir() else ""
+    os.environ[OWN_EXERCISES] = ""
+    lessons, exercises = pickle.loads((folder / PREPARED).read_bytes())
+    published.update(exercises)
+    for request, lesson in lessons:
         cache.put(request, lesson)
 
 

@@ -20,6 +20,7 @@ from mrviz.ui.compute.cache import ResultCache, input_bytes, size_of_run
 from mrviz.ui.compute.functions import RUN_THE_JOB_MANY_TIMES
 from mrviz.ui.compute.requests import (
     Derive,
+    MarkJob,
     PrepareFiles,
     ReadLesson,
     Request,
@@ -42,7 +43,7 @@ def compute(client: QueueClient, request: Request[Any]) -> Any:
     """Compute a request for a page. `client` is the user's place in the queue of workers."""
     if _is_light(request):
         return request.compute()
-    work = Work(compute_in_worker, (request,))
+    work = Work(compute_in_worker, (request,), _most_seconds(request))
     result = client.run(work, request.key, _is_slow(request), _needs_sandbox(request))
     if isinstance(request, RunJob):
         result = replace(result, scenario=request.scenario)
@@ -60,6 +61,12 @@ def download(client: QueueClient, request: Request[Any]) -> Any:
     work = Work(compute_in_worker, (request,), limits.DOWNLOAD_SECONDS)
     needs_sandbox = _needs_sandbox(request)
     return client.run_in_turn(work, needs_sandbox or _bytes(request) > _LARGE_INPUT, needs_sandbox)
+
+
+def _most_seconds(request: Request[Any]) -> float:
+    if isinstance(request, MarkJob | SolveExercise):
+        return request.exercise.seconds_to_mark
+    return limits.WORKER_SECONDS
 
 
 def _is_light(request: Request[Any]) -> bool:

@@ -20,6 +20,8 @@ _LIBRARIES = {
     "cachetools": ("cachetools/*.py",),
     "charset-normalizer": ("charset_normalizer/*.py",),
     "et-xmlfile": ("et_xmlfile/*.py",),
+    "markdown-it-py": ("markdown_it/**/*.py",),
+    "mdurl": ("mdurl/*.py",),
     "openpyxl": ("openpyxl/**/*.py",),
     "pygments": (
         "pygments/*.py",
@@ -32,7 +34,13 @@ _LIBRARIES = {
 }
 # An exported page carries the player's files, and the editor's component has a style sheet.
 _OF_MRVIZ = ("**/*.py", "teach/*/*.toml", "player/**/*.js", "player/*.css", "ui/editor/*.css")
-_NOT_FOR_A_BROWSER = ("cli/", "home/", "runners/spark/", "ui/hosts/streamlit/", "ui/hosts/browser/builder/")
+_NOT_FOR_A_BROWSER = (
+    "cli/",
+    "home/",
+    "runners/spark/",
+    "ui/hosts/streamlit/",
+    "ui/hosts/browser/builder/",
+)
 
 
 def app_archive(course: Files) -> bytes:

@@ -38,7 +38,7 @@ class _WatchedEntries(dict[str, str]):
         return is_there
 
     def get(self, key: str, default: Any = None, /) -> Any:
-        return self[key] if key in self else default
+        return super().get(key) if key in self else default
 
     def setdefault(self, key: str, default: str, /) -> str:
         if key not in self:

@@ -6,9 +6,9 @@ from pathlib import Path
 from mrviz.model.limits import Refusal
 from mrviz.teach.course import read_folder
 from mrviz.teach.lesson import Lesson
-from mrviz.teach.publishing import write_published
+from mrviz.teach.publishing import publish_folder
 from mrviz.ui.compute.requests import ReadLesson
-from mrviz.ui.hosts.browser.worker import EXERCISES, LESSONS, READ_LESSONS
+from mrviz.ui.hosts.browser.worker import LESSONS, PREPARED
 
 
 def write_course(folder: Path, lessons: Path | None, exercises: Path | None) -> list[str]:
@@ -29,8 +29,6 @@ def write_course(folder: Path, lessons: Path | None, exercises: Path | None) -> 
     warnings = [warning for _, lesson in read for warning in lesson.warnings]
     if mistakes := [problem for problem in problems if problem not in warnings]:
         raise Refusal("\n".join(mistakes))
-    (folder / READ_LESSONS).write_bytes(pickle.dumps(read))
-    if exercises:
-        (folder / EXERCISES).mkdir()
-        write_published(exercises, folder / EXERCISES)
+    published = publish_folder(exercises) if exercises else {}
+    (folder / PREPARED).write_bytes(pickle.dumps((read, published)))
     return warnings

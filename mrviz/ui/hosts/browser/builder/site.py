@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mrviz.jobs.catalog import PACKAGE
+from mrviz.teach.exercise_file import published
 from mrviz.ui.compute.cache import ResultCache
 from mrviz.ui.hosts.browser.builder import archives, pyodide
 from mrviz.ui.hosts.browser.builder.archives import matching
@@ -45,7 +46,7 @@ class Site:
 def build(runtime: Path | None, lessons: Path | None, exercises: Path | None) -> Site:
     """Make the site. `runtime` holds Pyodide, and the other two are a teacher's folders."""
     python = pyodide.files(runtime)
-    with TemporaryDirectory() as name, _environment_restored():
+    with TemporaryDirectory() as name, _course_closed_after():
         warnings = write_course(folder := Path(name), lessons, exercises)
         open_course(folder, cache := ResultCache())
         views = first_views(cache)
@@ -66,15 +67,19 @@ def build(runtime: Path | None, lessons: Path | None, exercises: Path | None) ->
     kept_offline = {"folder": release, "pages": list(pages), "files": list(files)}
     service_worker = service_worker.replace('JSON.parse("{}")', json.dumps(kept_offline))
     top = pages | {"offline.js": service_worker.encode(), "LICENSES.txt": _licences()}
-    return Site({f"{release}/{path}": data for path, data in files.items()} | top, release, warnings)
+    return Site(
+        {f"{release}/{path}": data for path, data in files.items()} | top, release, warnings
+    )
 
 
 @contextmanager
-def _environment_restored() -> Iterator[None]:
+def _course_closed_after() -> Iterator[None]:
+    """Undo what `open_course` does to this process."""
     before = dict(os.environ)
     try:
         yield
     finally:
+        published.clear()
         os.environ.clear()
         os.environ.update(before)
 

@@ -1,0 +1,65 @@
+"""An exercise's task and a job's score, as HTML."""
+
+from functools import lru_cache
+
+from mrviz.teach.answer_key import PublishedExercise
+from mrviz.teach.exercise import Exercise
+from mrviz.teach.marking import Mark, PartResult
+from mrviz.teach.requirements import budget_in_words
+from mrviz.ui.parts.controls import element, say
+from mrviz.views.markup import tag
+
+_TRIES_MORE = "Your teacher's marking tries more inputs than this page can."
+
+
+def task(exercise: Exercise) -> str:
+    """The task, its budget, and its hints, which open one at a time."""
+    budget = budget_in_words(exercise.budget)
+    hints = (
+        element("details", tag("summary", f"Hint {n}"), _from_markdown(hint))
+        for n, hint in enumerate(exercise.hints, 1)
+    )
+    return element(
+        "div",
+        _from_markdown(exercise.task),
+        say(budget) if budget else "",
+        say(_TRIES_MORE, "mv-note") if isinstance(exercise, PublishedExercise) else "",
+        *hints,
+        css="mv-task",
+    )
+
+
+@lru_cache(maxsize=256)
+def _from_markdown(text: str) -> str:
+    """Render Markdown. HTML in it stays text, and no image is loaded from another host."""
+    from markdown_it import MarkdownIt  # the site's other pages should not wait for this import
+
+    html: str = MarkdownIt("js-default").disable("image").render(text)
+    return html.replace("<a href=", '<a target="_blank" rel="noopener" href=')
+
+
+def score_table(marked: Mark) -> str:
+    """The score, and a row for each part of the marking."""
+    has_points = any(part.points for part in marked.results)
+    rows = [_row(result, has_points, marked.verdict) for result in marked.results]
+    for part in marked.untried:
+        points = f"{part.points:g} more" if part.points else ""
+        rows.append(_cells(part.name, say("Your teacher runs this test."), points, "more"))
+    title = (
+        f"{'Score so far' if marked.untried else 'Score'}: {marked.score:g} of {marked.out_of:g}"
+    )
+    return element("table", tag("caption", title), *rows, css="mv-score")
+
+
+def _row(result: PartResult, has_points: bool, verdict: str) -> str:
+    points = f"{result.score:g} of {result.points:g}" if has_points else ""
+    if result.passed:
+        return _cells(result.name, say("Passed"), points, "passed")
+    is_in_the_verdict = result.said[1:] in verdict
+    said = say("Not yet" if is_in_the_verdict else f"Not yet. {result.said}")
+    hint = say(f"Hint: {result.hint}") if result.hint else ""
+    return _cells(result.name, said + hint, points, "failed")
+
+
+def _cells(name: str, outcome: str, points: str, css: str) -> str:
+    return element("tr", tag("th", name), element("td", outcome), tag("td", points), css=css)
