@@ -1,8 +1,8 @@
 """Which of a module's names are parts of the job, and how each is called."""
 
 from collections.abc import Callable, Mapping
-from inspect import Parameter, signature
-from types import GeneratorType
+from inspect import CO_VARARGS, Parameter, signature
+from types import FunctionType, GeneratorType
 from typing import Any
 
 from mrviz.engine.source import FUNCTIONS, parse, used_names
@@ -34,6 +34,9 @@ def taking_a_context(function: Any, arguments: str) -> Any:
 
 
 def _most_arguments(function: Callable[..., Any]) -> int | None:
+    if type(function) is FunctionType and not vars(function):  # `signature` is far slower
+        code = function.__code__
+        return None if code.co_flags & CO_VARARGS else code.co_argcount
     try:
         kinds = [one.kind for one in signature(function).parameters.values()]
     except (TypeError, ValueError, NameError):  # the last comes from a type hint

@@ -198,6 +198,8 @@ class _SetLiteralsToCalls(ast.NodeTransformer):
 @lru_cache(maxsize=8)
 def _compile_with_set_calls(source: str) -> CodeType:
     """Compile the job so that a set in braces gets the type from `_set_type` too."""
+    if "{" not in source:
+        return compiled(source)
     code, tree = compiled(source), new_tree(source)
     if not any(isinstance(node, ast.Set | ast.SetComp) for node in ast.walk(tree)):
         return code

@@ -19,6 +19,7 @@ from mrviz.model.trace import Trace
 from mrviz.runners import instrumented_job  # noqa: F401  (a request may refer to it)
 from mrviz.runners.sandbox.guest import library, monitor
 from mrviz.runners.sandbox.guest.encode_trace import encode_reply
+from mrviz.runners.sandbox.guest.warm_up import warm_up
 from mrviz.runners.sandbox.request import decode_request
 
 
@@ -52,5 +53,7 @@ class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
 
 library.load()
 monitor.keep_spare_memory()
+if sys.platform == "wasi":  # on the site, this would delay each visit's first run
+    warm_up()
 gc.collect()
 gc.freeze()  # collecting among these objects would make each run copy their memory
