@@ -1,5 +1,6 @@
 """Builds the static site and serves it, for its tests and the benchmark."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,8 +11,9 @@ from driving import Server, free_port, wait_for_port
 
 
 def build_site(folder: Path, *flags: str) -> None:
+    """Runs `mrviz site`: that of an installed wheel, if MRVIZ_INSTALLED names its folder."""
     command = [sys.executable, "-m", "mrviz", "site", f"--output={folder}", *flags]
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, cwd=os.environ.get("MRVIZ_INSTALLED"))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 from driving import chromium, launch, serve
+from file_server import build_site, serve_files
 from playwright.sync_api import expect
 from relay import Relay
 from using import settle
@@ -34,6 +35,23 @@ def server(browser):
 @pytest.fixture(scope="session")
 def app(server):
     return server.url
+
+
+@pytest.fixture(scope="session")
+def site_folder(browser, tmp_path_factory):
+    """The static site with the teacher's files in tests/site_course, two folders deep."""
+    folder = tmp_path_factory.mktemp("www") / "course" / "mr"
+    folder.parent.mkdir()
+    course = catalog.HOME / "tests" / "site_course"
+    build_site(folder, f"--lessons={course / 'lessons'}", f"--exercises={course / 'exercises'}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(site_folder):
+    """The site's URL, with no slash at its end."""
+    with serve_files(site_folder.parents[1]) as started:
+        yield f"{started.url}/course/mr"
 
 
 @pytest.fixture
