@@ -3,10 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Refusal", "Result", "run"]
+__all__ = ["Refusal", "Result", "mark", "run"]
+_MODULES = {"Refusal": "mrviz.model.limits", "mark": "mrviz.homework.whole_class"}
 
 if TYPE_CHECKING:
     from mrviz.api import Result, run
+    from mrviz.homework.whole_class import mark
     from mrviz.model.limits import Refusal
 else:
 
@@ -14,8 +16,7 @@ else:
         """Import a public name on first use, so that `mrviz.helpers` loads without the engine."""
         if name not in __all__:
             raise AttributeError(f"module 'mrviz' has no attribute {name!r}")
-        module = "mrviz.model.limits" if name == "Refusal" else "mrviz.api"
-        return getattr(import_module(module), name)
+        return getattr(import_module(_MODULES.get(name, "mrviz.api")), name)
 
     def __dir__() -> list[str]:
         return [*globals(), *__all__]

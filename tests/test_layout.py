@@ -17,7 +17,7 @@ LAYERS = [
     {"player"},
     {"teach"},
     {"links", "loading"},
-    {"api", "ui"},
+    {"api", "homework", "ui"},
     {"cli"},
     {"__init__", "__main__"},
 ]

@@ -2,19 +2,19 @@
 
 import csv
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from support import answer, trace
+from handed_in import MAPPER, lay_out, zipped
 
+import mrviz
 from mrviz.cli import main
 from mrviz.jobs import catalog
-from mrviz.model.limits import Refusal
 from mrviz.runners.worker import Worker
-from mrviz.teach.exercise_file import OWN_EXERCISES
-from mrviz.teach.submission_files import NeedsReview, read_submission
-from mrviz.teach.submissions import find_submissions
 
+BROKEN = "def mapper(:"
 PLAIN = """
 def mapper(offset, line, context):
     for word in line.lower().split():
@@ -51,22 +51,15 @@ def driver(context):
 @pytest.fixture
 def homework(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv(OWN_EXERCISES, str(tmp_path))
     Path("more.txt").write_text("snow\nsnow\n")
     Path("class").mkdir()
-
-    def write(old="", new="", encoding="utf-8"):
-        Path("words.toml").write_text(HOMEWORK.replace(old, new), encoding)
-        return Path("words.toml")
-
-    write()
-    return write
+    Path("words.toml").write_text(HOMEWORK)
 
 
 def marks(*words):
     assert main(["mark", *words, "--output", "marks.csv"]) == 0
     with open("marks.csv", encoding="utf-8-sig", newline="") as file:
-        return {row[0]: row[1:] for row in list(csv.reader(file))[1:]}
+        return {row[0]: row[1:4] for row in list(csv.reader(file))[1:]}
 
 
 def hand_in(**jobs):
@@ -81,7 +74,7 @@ def test_a_class_is_marked_the_same_every_time(homework):
         slow=TWO_ROUNDS,
         cased=SOUND.replace(".lower()", ""),
         broken="def mapper(:",
-        endless="def mapper(offset, line):\n    while True:\n        offset += 1",
+        endless=SOUND.replace("    for", "    while 'sun' in line: pass\n    for"),
         dicey="import random\n" + SOUND.replace("word, 1", "word, random.random()"),
         prying="def mapper(offset, line): yield open('words.toml').read(), 1",
     )
@@ -100,11 +93,11 @@ def test_a_class_is_marked_the_same_every_time(homework):
         "endless.py": "more than 4 seconds",
         "dicey.py": "On the example: The job wrote",
         "prying.py": "The job failed",
-        "essay.pdf": "not a .py file",
-        "link.py": "a link",
-        "empty": "must hold mapper.py and reducer.py",
     }
-    assert rows.keys() == {*causes, "sound.py", "windows.py"}
+    reasons = {"essay.pdf": "no job to run", "link.py": "a link", "empty": "holds nothing"}
+    assert rows.keys() == {*causes, *reasons, "sound.py", "windows.py"}
+    for name, reason in reasons.items():
+        assert rows[name][0] == "review" and reason in rows[name][1], rows[name]
     for name, cause in causes.items():
         assert rows[name][0] == "fail" and cause in rows[name][1], rows[name]
     assert (rows["wasteful.py"][2], rows["broken.py"][2]) == ("5", "")
@@ -126,9 +119,9 @@ def test_a_folder_with_the_two_scripts_is_a_submission(homework):
 
 
 def test_every_file_has_a_row_and_what_was_not_marked_is_no_fail(homework):
-    lay_out(Path("class"), {"ann_mapper.py": MAPPER, "ann_reducer.py": "", "dee_test.py": "1 / 0"})
+    lay_out(Path("class"), {"ann_mapper.py": MAPPER, "ann_reducer.py": "", "dee_test.py": BROKEN})
     lay_out(Path("class"), {"bob.zip": "", "cy.ipynb": "", "eve_7_mapper.py": MAPPER})
-    lay_out(Path("class"), {"flo/job.py": "1 / 0", "flo/old/job.py": "", "gus/hw.zip": ""})
+    lay_out(Path("class"), {"flo/job.py": BROKEN, "flo/old/job.py": "", "gus/hw.rar": ""})
     rows = marks("word-lengths", "class")
     assert {name: row[0] for name, row in rows.items()} == {
         "ann_mapper.py + ann_reducer.py": "fail",
@@ -139,11 +132,27 @@ def test_every_file_has_a_row_and_what_was_not_marked_is_no_fail(homework):
         "flo": "fail",
         "gus": "review",
     }
-    assert "Unpack it" in rows["gus"][1] and "also holds old" in rows["flo"][1]
+    assert "Unpack it" in rows["gus"][1] and "which others" in rows["eve_7_mapper.py"][1]
+
+
+def test_candidates_give_a_score_only_if_they_agree_and_none_may_be_missing(homework):
+    students = {
+        "agree": {"a.py": BROKEN, "b.py": BROKEN + ")"},
+        "differ": {"a.py": SOUND, "b.py": BROKEN},
+        "many": {f"{n}.py": f"{SOUND}# {n}" for n in range(11)},
+        "right and unread": {"a.py": SOUND, "b.rar": ""},
+        "wrong and unread": {"a.py": BROKEN, "b.rar": ""},
+        "wrong with data": {"a.py": BROKEN, "data.rar": ""},
+    }
+    for name, files in students.items():
+        lay_out(Path("class", name), files)
+    rows = mrviz.mark("words.toml", "class")
+    assert [row["score"] for row in rows] == [0, None, None, 1, None, 0]
+    assert "a.py gets 1 and b.py gets 0" in rows[1]["cause"] and "b.rar" in rows[3]["cause"]
 
 
 def test_marks_that_the_teacher_has_edited_are_kept(homework, capsys):
-    hand_in(a="")
+    hand_in(a=BROKEN)
     command, target = (
         ["mark", "word-lengths", "class", "--output", "class/m.csv"],
         Path("class/m.csv"),
@@ -167,7 +176,7 @@ def test_a_file_that_is_open_in_excel_loses_no_marking(homework, monkeypatch, ca
             raise PermissionError(13, "Permission denied")
         return allowed(path, *rest, **more)
 
-    hand_in(a="")
+    hand_in(a=BROKEN)
     Path("m.csv").touch()
     monkeypatch.setattr(Path, call, locked)  # it was open from the start, or only by the end
     assert main(["mark", "word-lengths", "class", "--output", "m.csv"]) == 2
@@ -186,18 +195,18 @@ def test_a_lost_worker_is_not_the_students_fault(homework, monkeypatch, losses, 
         return do(worker, *given)
 
     left = iter(range(losses))
-    hand_in(a="")
+    hand_in(a=BROKEN)
     monkeypatch.setattr(Worker, "do", killed_at_first)
     assert main(["mark", "word-lengths", "class", "--output", "m.csv"]) == status
     assert f'"a.py","{result}"' in Path("m.csv").read_text()
 
 
 def test_a_students_text_stays_text_in_a_spreadsheet(homework):
-    hand_in(**{"=1+1": "raise ValueError('x\";=2+2\\n=3')", "@a": ""})
+    hand_in(**{"=1+1": PLAIN + "raise ValueError('x\";=2+2\\n=3')", "@a": BROKEN})
     Path("class/-2+3").touch()
     rows = marks("word-lengths", "class")
     assert sorted(rows) == ["'-2+3", "'=1+1.py", "'@a.py"]
-    assert rows["'-2+3"][1].startswith("'-2+3") and 'x";=2+2↵=3' in rows["'=1+1.py"][1]
+    assert 'x";=2+2↵=3' in rows["'=1+1.py"][1]
 
 
 @pytest.mark.parametrize("target", ["words.toml", "more.txt", "class/a.py", "class", "no/m.csv"])
@@ -207,88 +216,49 @@ def test_the_marks_never_take_the_place_of_an_input(homework, capsys, target):
     assert target in capsys.readouterr().err
 
 
-MAPPER, REDUCER = (
-    (catalog.HOME / "sample_data" / "streaming" / name).read_text()
-    for name in ("mapper.py", "reducer.py")
-)
-COUNT = catalog.built_in("word-count").job.source
-BY_INPUT = "def mapper(word): print(word, 1, sep='\\t')\nlist(map(mapper, input().split()))"
-SCRIPTS = {"mapper.py": MAPPER, "reducer.py": REDUCER}
-
-
-def rows_for(*given):
-    return list(find_submissions(given, lambda path: False).submissions)
-
-
-def lay_out(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-
-
 @pytest.mark.parametrize(
-    "files",
+    ("flags", "said"),
     [
-        {f"hw 1/src/{name}": text for name, text in SCRIPTS.items()} | {"notes.txt": ""},
-        {"wc_mapper.py": MAPPER, "WC-Reducer (1).py": REDUCER, "test_mapper.py": "1 / 0"},
-        SCRIPTS | {"test.py": "1 / 0", "old_mapper.py": "1 / 0"},
-        {"mapper.py": COUNT},
-        SCRIPTS | {"mapper.py": BY_INPUT},
-        {"job.py": COUNT, "test_job.py": "1 / 0"},
-    ],
-    ids=[
-        "nested",
-        "other names",
-        "leftovers",
-        "a job named mapper",
-        "input()",
-        "a job and its test",
+        ("--column Grade", "give --gradebook too"),
+        ("--feedback class", "not an empty folder"),
+        ("--gradebook more.txt", "neither Canvas's"),
+        ("--gradebook gone.csv", "Cannot read gone.csv"),
+        ("--gradescope r.json --output r.json", "the same name"),
+        ("--gradescope r.json", "for one student"),
     ],
 )
-def test_a_submission_is_read_as_students_hand_it_in(tmp_path, files):
-    lay_out(tmp_path, files)
-    assert answer(trace(read_submission([tmp_path]).code, "b a b\n")) == ["a\t1", "b\t2"]
+def test_a_mistake_in_the_command_is_refused_before_the_marking(homework, capsys, flags, said):
+    lay_out(Path("class"), {"a_101_901_job.py": SOUND, "b_102_902_job.py": SOUND})
+    assert main(["mark", "words.toml", "class", *flags.split()]) == 2
+    told = capsys.readouterr().err
+    assert said in told and "Marking" not in told
 
 
-def test_a_folder_of_scripts_is_one_submission_unless_it_holds_other_jobs(tmp_path):
-    lay_out(tmp_path, SCRIPTS | {"test.py": "1 / 0"})
-    assert rows_for(tmp_path) == [tmp_path.name]
-    lay_out(tmp_path, {"ada.py": "a student's job that does not even parse"})
-    assert "ada.py" in rows_for(tmp_path)
+def test_feedback_has_nothing_of_a_hidden_input_and_an_edited_file_is_kept(homework):
+    hand_in(
+        prying=SOUND.replace("    for", "    assert 'fog' not in line, line\n    for"),
+        cased=SOUND.replace(".lower()", ""),
+    )
+    command = "words.toml", "class", "--feedback", "class/out"
+    assert all("secret" in cause for _, cause, _ in marks(*command).values())
+    sent = {path.name: path.read_text("utf-8") for path in Path("class/out").iterdir()}
+    assert sent.keys() == {"prying-feedback.txt", "cased-feedback.txt"}
+    assert all("Score: 0 of 1" in text and "secret" not in text for text in sent.values())
+    Path("class/out/cased-feedback.txt").write_text("See me.")
+    assert len(marks(*command)) == 2
+    assert [path.read_text() for path in Path("class/out-old-1").iterdir()] == ["See me."]
 
 
-@pytest.mark.parametrize(
-    ("files", "given", "rows"),
-    [
-        ("ann/job.py bob/job.py bob/report.pdf cy/.keep", "*", "ann bob cy"),
-        ("ann/job.py bob/a.py bob/b.py cy/hw/job.py dee.zip", "*", "ann bob cy dee.zip"),
-        ("ann/mapper.py ann/reducer.py bob/hw.zip __MACOSX/x", "*", "ann bob"),
-        ("am/ann.py am/bob.zip pm/cy.py pm/dee/job.py", "*", "ann.py bob.zip cy.py dee"),
-        ("ann/job.py pm/cy.py pm/dee.py", "*", "ann pm/cy.py pm/dee.py"),
-        ("c/ann_mapper.py c/bob_reducer.py", "c", "ann_mapper.py bob_reducer.py"),
-        ("c/ann_map.py c/bob.pdf c/cy/.keep", "c", "ann_map.py bob.pdf cy"),
-        ("c/mapper.py c/reducer.py c/bob.zip", "c", "bob.zip mapper.py+reducer.py"),
-        ("c/AnnMapper.py c/AnnReducer.py c/bob.py", "c", "AnnMapper.py+AnnReducer.py bob.py"),
-        ("ann/job.py ann/data.zip bob/job.py bob/input.txt.gz", "*", "ann bob"),
-        ("c/wc_mapper.py c/wc_reducer.py c/README.md c/test_wc.py", "c", "c"),
-    ],
-)
-def test_each_student_gets_one_row(tmp_path, files, given, rows):
-    lay_out(tmp_path, dict.fromkeys(files.split(), ""))
-    assert [name.replace(" ", "") for name in rows_for(tmp_path / given)] == rows.split()
+def test_names_in_a_zip_cannot_choose_where_feedback_goes(homework):
+    names = ["../../up", "C:\\up", "NUL", "nul", "x" * 300]
+    Path("all.zip").write_bytes(zipped({f"{name}.pdf": "" for name in ["a", *names]}))
+    before = set(Path().iterdir())
+    rows = marks("word-lengths", "all.zip", "--feedback", "out")
+    assert set(Path().iterdir()) - before == {Path("out"), Path("marks.csv")}
+    assert len({path.name.lower() for path in Path("out").iterdir()}) == len(rows) == 6
 
 
-@pytest.mark.parametrize("given", ["ann", "."])
-def test_a_job_whose_functions_are_in_two_files_gets_one_row_that_says_so(tmp_path, given):
-    (tmp_path / "ann").mkdir()
-    for part, code in zip(("mapper", "reducer"), PLAIN.split("\n\n")):
-        (tmp_path / "ann" / f"{part}.py").write_text(code)
-    (paths,) = find_submissions([tmp_path / given], lambda path: False).submissions.values()
-    with pytest.raises(NeedsReview, match=r"must be in one file.* mapper\.py and reducer\.py"):
-        read_submission(paths)
-
-
-def test_a_folder_that_is_in_doubt_says_what_it_holds(tmp_path):
-    lay_out(tmp_path, {"one.py": COUNT, "two.py": COUNT})
-    with pytest.raises(Refusal, match=r"one\.py and two\.py"):
-        read_submission([tmp_path])
+def test_a_script_needs_no_main_guard_to_mark(homework):
+    hand_in(a=BROKEN)
+    Path("run.py").write_text("import mrviz\nprint(mrviz.mark('words.toml', 'class')[0]['result'])")
+    assert subprocess.check_output([sys.executable, "run.py"], text=True) == "fail\n"

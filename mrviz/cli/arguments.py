@@ -101,10 +101,7 @@ def _parser() -> argparse.ArgumentParser:
     streaming.set_defaults(command="streaming")
 
     mark = commands.add_parser("mark", help="mark submissions for an exercise, in the sandbox")
-    mark.add_argument("exercise", metavar="EXERCISE", help="an exercise file, or a built-in name")
-    about = "a submission, or a folder of submissions"
-    mark.add_argument("files", metavar="FILE_OR_FOLDER", nargs="+", help=about)
-    mark.add_argument("--output", type=Path, metavar="marks.csv", help="stdout if not given")
+    _add_mark(mark)
     mark.set_defaults(command="mark")
 
     site = commands.add_parser("site", help="write the whole app as a static web site")
@@ -114,6 +111,19 @@ def _parser() -> argparse.ArgumentParser:
     site.add_argument("--runtime", type=Path, metavar="TGZ_OR_DIR", help=about)
     site.set_defaults(command="site")
     return parser
+
+
+def _add_mark(mark: argparse.ArgumentParser) -> None:
+    mark.add_argument("exercise", metavar="EXERCISE", help="an exercise file, or a built-in name")
+    about = "Canvas's or Moodle's download, a folder of submissions, or one submission"
+    mark.add_argument("files", metavar="ZIP_FILE_OR_FOLDER", nargs="+", help=about)
+    mark.add_argument("--output", type=Path, metavar="marks.csv", help="stdout if not given")
+    mark.add_argument("--feedback", type=Path, metavar="DIR", help="write a file for each student")
+    about = "write a filled copy of Canvas's gradebook or Moodle's worksheet beside it"
+    mark.add_argument("--gradebook", type=Path, metavar="EXPORT.csv", help=about)
+    mark.add_argument("--column", metavar="NAME", help="which of the gradebook's columns to fill")
+    about = "write one student's result for Gradescope"
+    mark.add_argument("--gradescope", type=Path, metavar="results.json", help=about)
 
 
 def _add_course(parser: argparse.ArgumentParser, default: str | None) -> None:

@@ -282,7 +282,7 @@ def _mark(args: argparse.Namespace) -> int:
     from mrviz.cli.marking import mark_all
 
     with _ending_as_on_ctrl_c():
-        mark_all(args.exercise, args.files, args.output)
+        mark_all(args)
     return 0
 
 

@@ -1,123 +1,84 @@
-"""Marks a class's submissions, each in a worker process, and writes one row for each."""
+"""`mrviz mark`: marks a class, and writes the marks, the feedback and the gradebook."""
 
-import os
-from collections.abc import Mapping, Sequence
-from concurrent.futures import as_completed
+import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
-from mrviz import runners
 from mrviz.cli import marks_file, output
-from mrviz.cli.marks_file import Row
-from mrviz.model.limits import APP, Refusal, TransientError
-from mrviz.runners.pool import Pool, QueuedWork
-from mrviz.runners.worker import OutOfMemory, Work
-from mrviz.teach.exercise import Exercise
-from mrviz.teach.exercise_file import exercises, read_exercise, verify_solution
-from mrviz.teach.marking import mark
-from mrviz.teach.submission_files import NeedsReview, may_be_work, read_submission
-from mrviz.teach.submissions import Paths, find_submissions
+from mrviz.homework import whole_class
+from mrviz.homework.contents import may_be_work
+from mrviz.homework.entries import Entry
+from mrviz.homework.feedback import feedback_files, gradescope_results
+from mrviz.homework.gradebook import Gradebook
+from mrviz.homework.parallel import MACHINE_FAULTS
+from mrviz.homework.rows import Row, as_csv
+from mrviz.homework.submissions import find_submissions, named_entries
+from mrviz.homework.summary import summary
+from mrviz.model.limits import Refusal
 from mrviz.views.words import listed, plural
 
-_MACHINE_FAULTS = (TransientError, MemoryError, OSError)  # these say nothing about a submission
-_WORKER_MODULES = [__name__, "mrviz.runners.sandbox.wasm_runtime"]
+
+def mark_all(args: argparse.Namespace) -> None:
+    """Refuse all that can be refused before anyone is marked. Then mark, write and report."""
+    exercise, reads = whole_class.load_exercise(args.exercise)
+    if args.column and not args.gradebook:
+        raise Refusal("--column names a column of a gradebook, so give --gradebook too.")
+    gradebook = Gradebook(args.gradebook, args.column) if args.gradebook else None
+    filled = args.gradebook and args.gradebook.with_stem(f"{args.gradebook.stem}-filled")
+    reads += [args.gradebook] if gradebook else []
+    targets: list[Path] = [one for one in (args.output, filled, args.gradescope) if one]
+    given = _submitted(args.files, reads, targets, args.feedback)
+    submissions = find_submissions(given, is_one_students=bool(args.gradescope))
+    if args.gradescope and len(submissions) > 1:
+        raise Refusal(f"--gradescope is for one student, and there are {len(submissions):,} here.")
+
+    output.tell_of_a_build()
+    rows = whole_class.mark_class(exercise, submissions, shows_progress=True)
+    marks = as_csv(whole_class.table(exercise, rows))
+    if args.output:
+        marks_file.save(marks.encode("utf-8-sig", "replace"), args.output)  # Excel needs the BOM
+    else:
+        output.show(marks)
+    output.tell(*summary(rows))
+    if args.gradescope:
+        output.write_file(args.gradescope, gradescope_results(rows[0]).encode())
+    if args.feedback:
+        marks_file.save_feedback(feedback_files(exercise.title, rows), args.feedback)
+        output.tell(f"mrviz: Wrote {plural(len(rows), 'file')} of feedback in {args.feedback}.")
+    if gradebook:
+        data, notes = gradebook.filled(rows)
+        marks_file.save(data, filled)
+        output.tell(*(f"mrviz: {note}" for note in [f"Wrote {filled}.", *notes]))
+    _report(rows)
 
 
-def mark_all(name: str, given: Sequence[str], target: Path | None) -> None:
-    exercise, reads = _exercise(name)
-    if target:
-        inside = (path for one in given for path in Path(one).rglob("*") if path.is_file())
-        output.refuse_to_overwrite(
-            target, [*reads, *filter(may_be_work, [*map(Path, given), *inside])]
-        )
-        marks_file.refuse_if_unwritable(target)
-    own_files = {path.resolve() for path in reads}
+def _submitted(
+    names: Sequence[str], reads: list[Path], targets: list[Path], feedback: Path | None
+) -> list[Entry]:
+    """List what was handed in, and refuse a target that cannot be written or would replace it."""
+    paths, own_files = list(map(Path, names)), {path.resolve() for path in reads}
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise Refusal("Two of the files to write have the same name. Give each its own.")
+    if feedback:
+        marks_file.refuse_a_folder_with_other_files(feedback)
+    written = [*targets, feedback.resolve()] if feedback else targets
 
     def is_teachers(path: Path) -> bool:
-        is_read = not path.is_symlink() and path.resolve() in own_files
-        return is_read or bool(target and marks_file.holds_marks(path, target))
+        is_own = not path.is_symlink() and path.resolve() in own_files
+        return is_own or any(marks_file.holds_marks(path, target) for target in written)
 
-    found, notes = find_submissions(list(map(Path, given)), is_teachers)
-    output.tell(*(f"mrviz: {note}" for note in notes))
-    output.tell_of_a_build()
-    _try_the_solution(exercise)
-    results = _marked(exercise, found, os.cpu_count() or 1)
-    # The machine may have been short of memory for a while, so these are tried again, one by one.
-    if again := {name: found[name] for name in found if isinstance(results[name], _MACHINE_FAULTS)}:
-        results |= _marked(exercise, again, 1)
-    _report(results, target)
+    everything = named_entries(paths, lambda path: False)
+    work = [Path(file.path) for one in everything for file in one.files() if may_be_work(file)]
+    for target in targets:
+        output.refuse_to_overwrite(target, [*reads, *work])
+        marks_file.refuse_if_unwritable(target)
+    return named_entries(paths, is_teachers)
 
 
-def _exercise(name: str) -> tuple[Exercise, list[Path]]:
-    if name in exercises():
-        return exercises()[name], []
-    if not Path(name).is_file():
-        known = ", ".join(exercises())
-        raise Refusal(f"There is no exercise file {name}. The built-in exercises are: {known}.")
-    reads = [Path(name)]
-    return read_exercise(Path(name), reads), reads
-
-
-def _try_the_solution(exercise: Exercise) -> None:
-    """Refuse before anyone is marked if the exercise has a mistake, or the sandbox cannot run."""
-    if exercise.file:
-        verify_solution(exercise)
-    else:
-        runners.run(exercise.scenario(exercise.solution), APP)
-
-
-def _marked(
-    exercise: Exercise, submissions: Mapping[str, Paths], workers: int
-) -> dict[str, Row | BaseException]:
-    """Mark in parallel. Return each submission's row, or the error that stopped its marking."""
-    pool = Pool(workers, _WORKER_MODULES)
-    queue = [QueuedWork(Work(_row, (exercise, one)), is_long=False) for one in submissions.values()]
-    try:
-        results = [pool.submit(queued).result for queued in queue]
-        for _ in tqdm(as_completed(results), "Marking", len(results), unit=" submissions"):
-            pass
-    finally:  # after Ctrl-C too
-        for queued in reversed(queue):
-            pool.cancel(queued)
-        pool.close()
-    return {name: one.exception() or one.result() for name, one in zip(submissions, results)}
-
-
-def _row(exercise: Exercise, paths: Paths) -> Row:
-    try:
-        code, unread = read_submission(paths)
-        marked = mark(exercise, code)
-    except TransientError:
-        raise
-    except Refusal as refusal:
-        return Row("review" if isinstance(refusal, NeedsReview) else "fail", str(refusal))
-    others = listed([path.relative_to(paths[0]).as_posix() for path in unread], 12)
-    cause = f"{marked.cause} The folder also holds {others}, unmarked." if others else marked.cause
-    return Row("pass" if marked.passed else "fail", cause, marked.shuffled)
-
-
-def _report(results: Mapping[str, Row | BaseException], target: Path | None) -> None:
-    rows = {
-        name: one if isinstance(one, Row) else Row("review", _why_not_marked(one))
-        for name, one in results.items()
-    }
-    if target:
-        marks_file.save(marks_file.as_csv(rows), target)
-    else:
-        output.show(marks_file.as_csv(rows))
-    passed = sum(row.result == "pass" for row in rows.values())
-    output.tell(f"mrviz: {passed:,} of {plural(len(rows), 'submission')} passed.")
-    if unmarked := [name for name, row in rows.items() if row.result == "review"]:
+def _report(rows: Sequence[Row]) -> None:
+    passed = sum(row.result == "pass" for row in rows)
+    if unmarked := [row.student.name for row in rows if row.result == "review"]:
         output.tell(f"mrviz: Please review what could not be marked: {listed(unmarked, 8)}.")
-    if lost := [name for name, one in results.items() if isinstance(one, _MACHINE_FAULTS)]:
+    output.tell(f"mrviz: {passed:,} of {plural(len(rows), 'submission')} passed.")
+    if lost := [row.student.name for row in rows if isinstance(row.error, MACHINE_FAULTS)]:
         raise Refusal(f"A fault of this machine stopped the marking of {listed(lost)}. Try again.")
-
-
-def _why_not_marked(error: BaseException) -> str:
-    if isinstance(error, _MACHINE_FAULTS):
-        return f"A fault of this machine stopped its marking. {error}"
-    if isinstance(error, Refusal):  # from the worker's own limits, and worded for the app
-        lacks = "memory" if isinstance(error, OutOfMemory) else "time"
-        return f"Its marking took more {lacks} than one submission is given."
-    return f"It could not be marked. {type(error).__name__}: {error}"

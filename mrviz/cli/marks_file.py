@@ -1,36 +1,16 @@
-"""The marks as a CSV file. Saving it loses neither an earlier file nor the new marks."""
+"""Saves the files of marks. That loses neither an earlier file nor the new marks."""
 
-import csv
-import io
 import re
+import shutil
 import tempfile
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from mrviz.cli import output
+from mrviz.homework.entries import is_clutter
+from mrviz.homework.feedback import FILE_ENDING
 from mrviz.model.limits import Refusal
-
-
-class Row(NamedTuple):
-    result: Literal["pass", "fail", "review"]  # review: it was not marked, so a person must look
-    cause: str
-    shuffled: int | None = None
-
-
-def as_csv(rows: Mapping[str, Row]) -> str:
-    # Quotes keep a text in one cell where a spreadsheet also cuts at semicolons or tabs.
-    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["submission", "result", "cause", "pairs shuffled"])
-    for name, (result, cause, shuffled) in rows.items():
-        writer.writerow([_as_text(name), result, _as_text(" ".join(cause.split())), shuffled])
-    return text.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts as a formula does."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def refuse_if_unwritable(target: Path) -> None:
@@ -49,9 +29,8 @@ def refuse_if_unwritable(target: Path) -> None:
         ) from None
 
 
-def save(text: str, target: Path) -> None:
+def save(data: bytes, target: Path) -> None:
     """Write the marks to the target. If that fails, write them beside it, or else print them."""
-    data = text.encode("utf-8-sig", "replace")  # Excel reads UTF-8 only after a BOM
     try:
         _keep_the_old_file(target, data)
         output.write_file(target, data)
@@ -59,7 +38,7 @@ def save(text: str, target: Path) -> None:
         try:
             output.write_file(other := _unused_name(target, "new"), data)
         except Refusal:
-            output.show(text)
+            output.show(data.decode("utf-8-sig"))
             raise Refusal(f"{refusal} The marks were printed instead.") from None
         raise Refusal(f"{refusal} The marks are in {other} instead.") from None
 
@@ -84,3 +63,26 @@ def holds_marks(path: Path, target: Path) -> bool:
     """Whether a path is the target, or one of the files that `save` puts beside it."""
     name = rf"{re.escape(target.stem)}(-(old|new)-\d+)?{re.escape(target.suffix)}"
     return path.parent.resolve() == target.parent.resolve() and bool(re.fullmatch(name, path.name))
+
+
+def refuse_a_folder_with_other_files(folder: Path) -> None:
+    """Allow a new folder, or one that holds only feedback, so that all in it is safe to send."""
+    if folder.is_dir():
+        names = (path.name for path in folder.iterdir() if not is_clutter(path.name))
+        if all(name.endswith(FILE_ENDING) for name in names):
+            return
+    output.refuse_a_used_folder(folder)
+
+
+def save_feedback(files: Mapping[str, str], folder: Path) -> None:
+    """Write the feedback. Earlier feedback that differs is moved to a folder beside this one."""
+    new = {name: text.encode("utf-8", "replace") for name, text in files.items()}
+    old = {path.name: path.read_bytes() for path in folder.glob(f"*{FILE_ENDING}")}
+    if changed := [name for name in old if old[name] != new.get(name)]:
+        (kept := _unused_name(folder.resolve(), "old")).mkdir()
+        for name in changed:
+            shutil.move(folder / name, kept / name)
+        output.tell(f"mrviz: The earlier feedback that differs is kept in {kept}.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in new.items():
+        output.write_file(folder / name, data)

@@ -13,7 +13,7 @@ _READS = re.compile(r"^[^#\n]*?\b(stdin\b|fileinput\b|input\(|open\(0)", re.M)
 _AS_IN_A_JOB = re.compile(r"^def +(mapper *\([^)]{0,99},|driver *\( *\w)", re.M)
 _WRITES_PAIRS = re.compile(r"\byield\b|\b(?!stdout|stderr)\w+\.write\(")
 _PRINTS = re.compile(r"\bprint\b|\bstdout\b")
-_LIKE_A_PART = re.compile(r"^\s*def +(map|reduc|combin|driver)\w*|\bMRJob\b", re.M | re.I)
+_LIKE_A_PART = re.compile(r"^[ \t]*def +(map|reduc|combin|driver)\w*|\bMRJob\b", re.M | re.I)
 
 
 def parts_in(code: str) -> set[str]:

@@ -37,6 +37,7 @@ _OF_MRVIZ = ("**/*.py", "teach/*/*.toml", "player/**/*.js", "player/*.css", "ui/
 _NOT_FOR_A_BROWSER = (
     "cli/",
     "home/",
+    "homework/",
     "runners/spark/",
     "ui/hosts/streamlit/",
     "ui/hosts/browser/builder/",
@@ -47,7 +48,8 @@ def app_archive(course: Files) -> bytes:
     """The pages' code, with its libraries and samples, and the teacher's files in `course`."""
     own = matching(PACKAGE, *_OF_MRVIZ)
     files = {f"mrviz/{path}": own[path] for path in own if not path.startswith(_NOT_FOR_A_BROWSER)}
-    files |= {f"mrviz/home/{p}": data for p, data in matching(HOME, "sample_data/**/*").items()}
+    samples = matching(HOME, "sample_data/*", "sample_data/streaming/*")
+    files |= {f"mrviz/home/{path}": data for path, data in samples.items()}
     for name, patterns in _LIBRARIES.items():
         files |= matching(Path(str(distribution(name).locate_file(""))), *patterns)
     # A browser has neither mmh3 nor Altair, and would take too long to read the lessons.
