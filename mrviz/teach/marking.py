@@ -127,7 +127,8 @@ def _verdict(trial: Trial, first: Finding, has_full_marks: bool) -> tuple[str, s
     if not first.said:
         others = len(trial.answers) - 1
         where = plural(others, "new input") if others else "the example"
-        return f"Passed: right on {where}, and the check found no fault.", ""
+        passed = "Passed so far" if trial.key.untried else "Passed"
+        return f"{passed}: right on {where}, and the check found no fault.", ""
     are_right = len(trial.right) == len(trial.answers) and not first.case
     start = "The answers are right, but " if are_right else ""
     cause = _capitalised(start + (first.cause or first.said))
