@@ -48,7 +48,7 @@ def test_canvas_gets_scaled_scores_and_no_other_change(tmp_path, column):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
 def test_a_gradebook_opens_as_a_spreadsheet_saves_it(tmp_path, encoding):
-    saved = "Student;ID;Hw (1)\r\nPoints Possible;;10,00\r\nÖne, A;101;{}\r\n"
+    saved = "student; ID;Hw (1)\r\nPoints Possible;;10,00\r\nÖne, A;101.0;{}\r\n"
     text, _ = filled(tmp_path, saved.format(""), {("one", "101"): 7}, None, encoding)
     assert text.removeprefix("\ufeff") == saved.format("8,75")
 

@@ -25,10 +25,10 @@ class _Canvas:
     """Canvas's gradebook has a column for each assignment, and a line of their points."""
 
     def __init__(self, table: Table, column: str | None) -> None:
-        titles, self._table = table[0], table
+        titles, self._table = _titles(table), table
         names = {n: it[1] for n, title in enumerate(titles) if (it := _ASSIGNMENT.fullmatch(title))}
-        self.column = _chosen_column(titles, names, column)
-        ids = (_cell(line, titles.index("ID")) for line in table)
+        self.column = _chosen_column(table, names, column)
+        ids = (_cell(line, titles.index("id")).removesuffix(".0") for line in table)
         self.ids = {n: one for n, one in enumerate(ids) if n and one}
 
     def name(self, line: int) -> str:
@@ -46,17 +46,17 @@ class _Moodle:
     """Moodle's worksheet is for one assignment. The maximum stands after the grade."""
 
     def __init__(self, table: Table, column: str | None) -> None:
-        titles, self._table = table[0], table
-        if "Scale" in titles:
+        titles, self._table = _titles(table), table
+        if "scale" in titles:
             raise Refusal("It is graded on a scale of words, and mrviz gives points.")
-        is_english = {"Grade", "Maximum Grade"} <= set(titles)
-        names = {n: title for n, title in enumerate(titles) if title == "Grade" or not is_english}
-        self.column = _chosen_column(titles, names, column or "Grade")
-        self._maximum = titles.index("Maximum Grade") if is_english else self.column + 1
+        is_english = {"grade", "maximum grade"} <= set(titles)
+        names = {n: title for n, title in enumerate(titles) if title == "grade" or not is_english}
+        self.column = _chosen_column(table, names, column or "Grade")
+        self._maximum = titles.index("maximum grade") if is_english else self.column + 1
         found = (_PARTICIPANT.fullmatch(_cell(line, 0)) for line in table)
         self.ids = {n: one[1] for n, one in enumerate(found) if n and one}
         if not all(_NUMBER.fullmatch(self.maximum(line)) for line in self.ids):
-            raise Refusal(f"It has no maximum grade beside the column {titles[self.column]}.")
+            raise Refusal(f"It has no maximum grade beside the column {table[0][self.column]}.")
 
     def name(self, line: int) -> str:
         return ", ".join(self._table[line][:2])
@@ -131,7 +131,7 @@ class Gradebook:
 
 
 def _sheet(table: Table, column: str | None) -> _Canvas | _Moodle:
-    if table and {"Student", "ID"} <= set(table[0]):
+    if table and {"student", "id"} <= set(_titles(table)):
         return _Canvas(table, column)
     first_cells = [_cell(line, 0) for line in table[1:] if any(line)]
     if first_cells and all(map(_PARTICIPANT.fullmatch, first_cells)):
@@ -142,18 +142,22 @@ def _sheet(table: Table, column: str | None) -> _Canvas | _Moodle:
     )
 
 
-def _chosen_column(titles: list[str], names: dict[int, str], wanted: str | None) -> int:
+def _titles(table: Table) -> list[str]:
+    return [title.strip().casefold() for title in table[0]]
+
+
+def _chosen_column(table: Table, names: dict[int, str], wanted: str | None) -> int:
     """Pick a column from those in `names`, by its title or its name. A single one needs neither."""
     fitting = [
         n
         for n, name in names.items()
-        if wanted is None or wanted.strip().casefold() in (name.casefold(), titles[n].casefold())
+        if wanted is None or wanted.strip().casefold() in (name, _titles(table)[n])
     ]
     if len(fitting) == 1:
         return fitting[0]
     if not names:
         raise Refusal("It has no assignment. Add one in Canvas, and export the gradebook again.")
-    choices = listed([f"“{titles[n]}”" for n in fitting or names], 40)
+    choices = listed([f"“{table[0][n]}”" for n in fitting or names], 40)
     missing = "" if fitting else f"It has no column “{wanted}” for grades. "
     raise Refusal(f"{missing}Name the grades' column with --column. There are {choices}.")
 
