@@ -1,22 +1,23 @@
 """A scenario from a job's name or path, input paths and options: for `mrviz` and `mrviz.run`."""
 
 import os
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mrviz.inputs.disk import PathLike, distinct_names, list_files, read_file, read_files
+from mrviz.inputs.disk import PathLike, distinct_names, list_files, read_files
 from mrviz.inputs.prepare import account_of, declared_table, prepare
-from mrviz.inputs.text import decoded
 from mrviz.inputs.upload import TABLE_OPTIONS, Upload, as_uploads
+from mrviz.job_files.on_disk import read_job
 from mrviz.jobs import catalog
 from mrviz.model import options
 from mrviz.model.limits import COMMAND_LINE, Refusal
 from mrviz.model.option_style import OptionStyle
 from mrviz.model.scenario import Job, Scenario
 
-_NO_SETTINGS = ("sample", "side", "sandbox", "text", *TABLE_OPTIONS)
+_NO_SETTINGS = ("job-args", "sample", "side", "sandbox", "text", *TABLE_OPTIONS)
 
 
 def load_scenario(
@@ -33,7 +34,7 @@ def load_scenario(
         raise Refusal("Give each file's name as an argument of its own, or lines as text=...")
     if any("\n" in str(path) and not os.path.exists(path) for path in paths):
         raise Refusal("That is a text, and no file's name. In Python, give it as text=...")
-    (found, notes), sample = load_job(job), given.get("sample")
+    (found, notes), sample = load_job(job, given.get("job-args")), given.get("sample")
     settings = {name: value for name, value in given.items() if name not in _NO_SETTINGS}
     if paths or "text" in given:
         if sample:
@@ -108,11 +109,23 @@ def table_options(given: Mapping[str, object], files: list[str]) -> dict[str, st
     return chosen
 
 
-def load_job(job: PathLike) -> tuple[Job, list[str]]:
-    if _is_source(job):
-        return Job("Your job", str(job)), []
+def load_job(job: PathLike, arguments: object = None) -> tuple[Job, list[str]]:
+    """Load a built-in job, a job's source, or the job in a file, a notebook or a folder.
+
+    `arguments` are options for an mrjob class. They become a comment at the end of its text.
+    """
     path = Path(job)
-    if str(job) in catalog.built_ins() or not (path.suffix or path.is_file()):
-        return catalog.built_in(str(job)).job, []
-    source, notes = decoded(read_file(path, COMMAND_LINE.input_bytes))
-    return Job(path.stem, source.decode("utf-8-sig")), [f"{path.name}: {note}" for note in notes]
+    if _is_source(job):
+        found, notes = Job("Your job", str(job)), list[str]()
+    elif str(job) in catalog.built_ins() or not (path.suffix or path.exists()):
+        found, notes = catalog.built_in(str(job)).job, []
+    else:
+        code, _, notes = read_job(path)
+        found = Job(path.resolve().name if path.is_dir() else path.stem, code)
+    if arguments is None:
+        return found, notes
+    if not found.is_mrjob:
+        raise Refusal("job-args gives options to an mrjob class, and this job is not one.")
+    words = shlex.join(map(str, arguments)) if isinstance(arguments, list | tuple) else arguments
+    comment = f"# mrjob options: {' '.join(str(words).splitlines())}"
+    return replace(found, source=f"{found.source.rstrip()}\n\n{comment}\n"), notes

@@ -35,6 +35,7 @@ except ImportError:
 MODULES = {
     "__future__": "__future__.annotations.compiler_flag",
     "abc": "type('A', (abc.ABC,), {})().__class__.__name__",
+    "argparse": "argparse.ArgumentParser('a').parse_known_args(words)",
     "array": "array.array('d', [1, 2]).tolist()",
     "ast": "ast.literal_eval('(1, {\"a\": 2})'), ast.unparse(ast.parse('a+1'))",
     "base64": "base64.b64encode(line.encode()), base64.b32encode(b'a')",

@@ -3,9 +3,14 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from mrviz.model.trace import Trace
+from mrviz.engine.mrjob import protocols
+from mrviz.engine.rounds import output_pairs
+from mrviz.engine.writables import as_text
+from mrviz.engine.write import output_line
+from mrviz.model.trace import Trace, rounds_of
 
 _DECIMAL = re.compile(r"(-?\d+\.\d+(?:[eE][-+]?\d+)?|-?\d+[eE][-+]\d+)")
 _WHOLE_FLOAT = re.compile(r"(?<![\w.])(-?\d+)\.0(?![\w.])")
@@ -15,6 +20,34 @@ TOLERANCE = 1e-9
 def output_lines(trace: Trace) -> list[str]:
     """The lines of all the part files, in order."""
     return "".join(trace.outputs.values()).split("\n")[:-1]
+
+
+def comparable_lines(trace: Trace) -> list[str]:
+    """The output as marking compares it. An mrjob class's lines lose their JSON quotes."""
+    if (pairs := _decoded_pairs(trace)) is None:
+        return output_lines(trace)
+    return "".join(output_line(*pair) for pair in pairs if pair != (None, None)).split("\n")[:-1]
+
+
+def comparable_pairs(trace: Trace) -> Iterable[tuple[Any, Any]] | None:
+    """The pairs behind `comparable_lines`. None if the job wrote only lines, as a script does."""
+    if trace.streams or trace.is_mrjob:
+        return _decoded_pairs(trace)
+    return output_pairs(rounds_of(trace)[-1])
+
+
+def _decoded_pairs(trace: Trace) -> list[tuple[Any, Any]] | None:
+    """Read an mrjob class's output back, if its protocol keeps the types of keys and values."""
+    last = rounds_of(trace)[-1].round
+    if not (last and (protocol := protocols.WITH_TYPES.get(last.protocol))):
+        return None
+    try:
+        pairs = [protocol().read(line.encode()) for line in output_lines(trace)]
+        for pair in pairs:
+            as_text(pair)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return None  # it holds something that no plain function could write, such as a set
+    return pairs
 
 
 def changed_lines(ours: list[str], theirs: list[str]) -> tuple[list[str], list[str]]:

@@ -35,7 +35,8 @@ from mrviz.runners.instrumented_job import Instrumentation
 
 T = TypeVar("T")
 # Each of these looks at the plain run, and makes further runs of its own if it suspects a fault.
-_TRIALS_OF_SCRIPTS = (scripts.empty_lines, scripts.no_tab, scripts.added_tab, scripts.last_key)
+_TRIALS_OF_A_ROUND = (scripts.empty_lines, scripts.no_tab, scripts.added_tab, scripts.last_key)
+_TRIALS_OF_SCRIPTS = tuple(map(scripts.in_any_round, _TRIALS_OF_A_ROUND))
 _TRIALS_OF_FUNCTIONS = (shared_global,)
 _SHRINKING_RUNS = 120
 _RERUNS = 6  # a job that uses chance can give the same answer twice, so it is run this often
@@ -288,7 +289,7 @@ class _Check:
 
 
 def _may_round(trace: Trace) -> bool:
-    return "double" in trace.value_type or is_rich(trace.value_type)
+    return trace.is_mrjob or "double" in trace.value_type or is_rich(trace.value_type)
 
 
 def _other_processes(plain: Trace) -> Iterator[tuple[str, Instrumentation, int | None]]:

@@ -59,5 +59,6 @@ def _numbers_as_text(trace: Trace, keys: list[Any]) -> Iterator[Remark]:
             for one, other in pairwise(rows):
                 if one[:field] == other[:field] and float(one[field]) > float(other[field]):
                     kind = "text-numbers-in-a-script" if trace.streams else "text-numbers"
+                    kind = "text-numbers-in-mrjob" if trace.is_mrjob else kind
                     yield Remark(kind, detail=f"{one[field]} comes before {other[field]}")
                     return

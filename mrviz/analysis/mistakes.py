@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
 
-from mrviz.engine.source import FUNCTIONS, definitions, parse, used_names
+from mrviz.engine.mrjob.library import METHODS
+from mrviz.engine.source import FUNCTIONS, defined_in, definitions, parse, used_names
 from mrviz.model.failure import JobFailed, Remark, short
-from mrviz.model.trace import Trace, mapped_pairs
+from mrviz.model.job_text import main_code
+from mrviz.model.trace import Trace, mapped_pairs, rounds_of
 
 _PAIRS_INSPECTED = 500
 _TYPES = ("key_type", "value_type")
@@ -33,16 +35,21 @@ _INTENDED_NAME |= {name.replace("_", ""): name for name in (*FUNCTIONS, *_TYPES)
 def likely_mistakes(trace: Trace) -> list[Remark]:
     """A remark for each mistake. They are shown as notes on a run, and as hints in the check."""
     if trace.streams:
-        return [*_no_tab(trace), *_added_tab(trace), *_stray_line_ends(trace)]
+        detectors = _no_tab, _added_tab, _stray_line_ends
+        found = (remark for one in rounds_of(trace) for find in detectors for remark in find(one))
+        return list(dict.fromkeys(found))
     source = trace.scenario.job.source
     try:
-        defined = definitions(source)
+        defined, main = definitions(source), parse(main_code(source))
     except JobFailed:
         return []
+    if trace.is_mrjob:
+        return list(_misnamed_methods(main, parse(source), defined))
+    own = defined_in(main)
     returns = (_at_its_return(one, defined) for one in trace.remarks if one.kind == "returned")
     return [
-        *_misnamed(parse(source), defined, trace.defined),
-        *(_left_out_of_the_rounds(trace, defined) if trace.rounds and not trace.failure else ()),
+        *_misnamed(main, own, trace.defined),
+        *(_left_out_of_the_rounds(trace, own) if trace.rounds and not trace.failure else ()),
         *returns,
         *_keys_that_return_nothing(defined),
         *_overridden_combiner(trace, defined),
@@ -107,6 +114,23 @@ def _misnamed(
             meant = _INTENDED_NAME[close]
             if meant not in found.union(defined) and is_function != (meant in _TYPES):
                 yield Remark("misnamed", name, meant, statement.lineno)
+
+
+def _misnamed_methods(
+    main: ast.Module, whole: ast.Module, defined: dict[str, ast.stmt]
+) -> Iterator[Remark]:
+    """Detect unused methods that resemble one which an mrjob class lacks, or that no step has."""
+    used = {node.attr for node in ast.walk(whole) if isinstance(node, ast.Attribute)}
+    known = (*METHODS.values(), "steps")
+    for owner in (one for one in main.body if isinstance(one, ast.ClassDef) and one.bases):
+        for name, method in defined_in(owner).items():
+            if name in used or not isinstance(method, ast.FunctionDef):
+                continue
+            if name in METHODS.values() and "steps" in defined_in(owner):
+                yield Remark("in-no-step", name, line=method.lineno)
+            for meant in get_close_matches(METHODS.get(name, name).lower(), known, 1, 0.65):
+                if meant not in defined and "steps" not in defined:
+                    yield Remark("misnamed", name, meant, method.lineno)
 
 
 def _left_out_of_the_rounds(trace: Trace, defined: dict[str, ast.stmt]) -> Iterator[Remark]:

@@ -35,17 +35,25 @@ def refined(fault: Fault, lines: Lines, unshrunk: tuple[Trace, Trace], runs: Run
     if not fault.plain.streams:
         carried = _carried_over(fault.plain, fault.other) if fault.kind == "reducer-state" else None
         return replace(fault, cause=carried or fault.cause)
-    if fault.kind == "reducer-state" and _has_no_tab(*unshrunk, runs):
+    if fault.kind == "reducer-state" and not fault.plain.rounds and _has_no_tab(*unshrunk, runs):
         return replace(fault, cause=Cause("no-tab", {"key": short(fault.plain.pairs.keys[0])}))
+    cause = None
     if fault.kind == "reducer-state":
-        # A lost last key can go unseen, if the script would print nothing for that key anyway.
-        indexes = range(min(_MOST_GROUPS, len(fault.plain.reduced[0])))
-        lost = (scripts.last_key(fault.plain, runs, group_index=index) for index in indexes)
-        cause = next(filter(None, lost), None) or scripts.carried_over(fault.plain, runs)
-        return replace(fault, cause=cause or fault.cause)
-    if fault.kind == "combiner" and fault.other.combiner == "combiner":
-        return replace(fault, cause=scripts.last_key(fault.plain, runs, "combiner") or fault.cause)
-    return fault
+        cause = scripts.in_any_round(_state_in_a_script)(fault.plain, runs)
+    elif fault.kind == "combiner" and fault.other.combiner == "combiner":
+        cause = scripts.in_any_round(_lost_in_a_combiner)(fault.plain, runs)
+    return replace(fault, cause=cause or fault.cause)
+
+
+def _state_in_a_script(plain: Trace, runs: Runs) -> Cause | None:
+    # A lost last key can go unseen, if the script would print nothing for that key anyway.
+    indexes = range(min(_MOST_GROUPS, sum(map(len, plain.reduced))))
+    lost = (scripts.last_key(plain, runs, group_index=index) for index in indexes)
+    return next(filter(None, lost), None) or scripts.carried_over(plain, runs)
+
+
+def _lost_in_a_combiner(plain: Trace, runs: Runs) -> Cause | None:
+    return scripts.last_key(plain, runs, "combiner") if "combiner" in plain.defined else None
 
 
 def _carried_over(plain: Trace, other: Trace) -> Cause | None:

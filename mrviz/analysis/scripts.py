@@ -1,15 +1,15 @@
 """Finds faults of Streaming scripts, by feeding a script lines that the check chooses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from mrviz.analysis.answers import output_lines, same_answer
 from mrviz.analysis.faults import WHEN_IT_IS_LAST, Cause
 from mrviz.analysis.runs import Runs
 from mrviz.engine.streaming.task import lines_of
 from mrviz.model.failure import short
-from mrviz.model.streaming import scripts_in
-from mrviz.model.trace import Trace
+from mrviz.model.trace import Trace, round_of, rounds_of
 from mrviz.runners.instrumented_job import Instrumentation, ScriptInput
 
 _WORD = re.compile(r"\w+")
@@ -19,6 +19,23 @@ _EXPECTS_A_TAB = re.compile(
     r"""(split|partition|strip|replace|removesuffix|find|index)\(\s*([^\W\d]|r?["'/][^"']*(\\t|\t))"""
     r"""|delimiter|FS\b|\s-F|\bcut\b|\[:\s*-2\]"""
 )
+Trial = Callable[[Trace, Runs], Cause | None]
+
+
+def in_any_round(trial: Trial) -> Trial:
+    """Make a trial that looks at each round of a pipeline in turn."""
+
+    def each(plain: Trace, runs: Runs) -> Cause | None:
+        found = ((one, trial(one, runs)) for one in rounds_of(plain) if len(one.reduced) <= 1)
+        return next((_in_round(cause, one) for one, cause in found if cause), None)
+
+    return each
+
+
+def _in_round(cause: Cause, one: Trace) -> Cause:
+    """In a pipeline, point a cause at the first line of its round's script."""
+    script = one.scripts.get("mapper" if cause.kind in ("no-tab", "empty-lines") else "reducer")
+    return replace(cause, line=script.line) if one.round and script else cause
 
 
 def empty_lines(plain: Trace, runs: Runs) -> Cause | None:
@@ -52,7 +69,7 @@ def added_tab(plain: Trace, runs: Runs) -> Cause | None:
     lines = _reducer_input(plain)
     if not lines or any(plain.pairs.values_of(plain.reduce_inputs[0])):
         return None
-    if _EXPECTS_A_TAB.search(scripts_in(plain.scenario.job.source)["reducer"]):
+    if _EXPECTS_A_TAB.search(plain.scripts["reducer"].text):
         return None
     as_printed = _run_on(plain, runs, [line.removesuffix("\t") for line in lines])
     if as_printed.failure or same_answer(plain, as_printed):
@@ -152,4 +169,5 @@ def _reducer_input(plain: Trace) -> list[str]:
 
 def _run_on(plain: Trace, runs: Runs, lines: Sequence[str], part: str = "reducer") -> Trace:
     """Run the job with `part`'s script as the reducer, reading these lines."""
-    return runs.run(plain.scenario, Instrumentation(script_input=ScriptInput(lines, part)))
+    given = Instrumentation(script_input=ScriptInput(lines, part, plain.index))
+    return round_of(runs.run(plain.scenario, given), plain.index)

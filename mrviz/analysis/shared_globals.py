@@ -93,11 +93,29 @@ def _add_uses(function: ast.AST, uses: _Uses, defined: dict[str, ast.stmt]) -> s
     for node in sorted(names, key=lambda node: node.lineno):
         if node.id not in local:
             uses.read.setdefault(node.id, node.lineno)
+    _add_uses_through_self(nodes, uses, defined)
     # A driver also names its rounds' functions, but those run in tasks. Count only its calls.
     if function is defined.get("driver"):
         return {_root(node.func) for node in nodes if isinstance(node, ast.Call)} - local
     owners = [node.value for node in nodes if isinstance(node, ast.Attribute)]
     return {node.id for node in names if node not in owners} - local
+
+
+def _add_uses_through_self(nodes: list[ast.AST], uses: _Uses, defined: dict[str, ast.stmt]) -> None:
+    """A list or a dict that is set in the body of an mrjob class is shared as a global is."""
+    for node in nodes:
+        if isinstance(defined.get(name := _of_self(node)), ast.Assign):
+            uses.read.setdefault(name, getattr(node, "lineno", 0))
+        for part in _changed_by(node, defined):
+            uses.changed |= {_of_self(inner) for inner in ast.walk(part)} - {""}
+
+
+def _of_self(node: ast.AST) -> str:
+    """The name in an expression that reads self.name, or else an empty text."""
+    match node:
+        case ast.Attribute(ast.Name("self"), name, ast.Load()):
+            return name
+    return ""
 
 
 def _changed_by(node: ast.AST, defined: dict[str, ast.stmt]) -> list[ast.expr]:

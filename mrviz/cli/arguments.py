@@ -11,7 +11,7 @@ from mrviz.inputs.upload import TABLE_OPTIONS
 from mrviz.model import cluster, options
 from mrviz.model.limits import Refusal
 
-OF_A_SCENARIO = ("sample", "side", "sandbox", *options.NAMES, *TABLE_OPTIONS)
+OF_A_SCENARIO = ("job-args", "sample", "side", "sandbox", *options.NAMES, *TABLE_OPTIONS)
 
 
 def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -143,13 +143,16 @@ def _add_run(run: argparse.ArgumentParser) -> None:
 
 
 def _add_job(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("job", metavar="JOB", help="a built-in job's name, or a job file")
+    about = "a built-in job's name, a job file, a notebook, or a folder with one job's files"
+    parser.add_argument("job", metavar="JOB", help=about)
     parser.add_argument(
         "files", metavar="FILE", nargs="*", help="files, folders or patterns; - is standard input"
     )
     parser.add_argument("--sample", metavar="NAME", help="which of a built-in job's samples")
     about = "give every task this file's text, as context.side; may be repeated"
     parser.add_argument("--side", metavar="FILE", action="append", help=about)
+    about = 'options for an mrjob class, as in --job-args="--top 3"'
+    parser.add_argument("--job-args", dest="job-args", metavar="OPTIONS", help=about)
     about = "run the job with no files or network, and with limits on its time and memory"
     parser.add_argument("--sandbox", action="store_true", help=about)
     group = parser.add_argument_group(

@@ -19,6 +19,7 @@ from mrviz.cli.arguments import OF_A_SCENARIO, given, parse
 from mrviz.cli.output import show, tell
 from mrviz.inputs.disk import list_files
 from mrviz.inputs.upload import TABLE_OPTIONS
+from mrviz.job_files.on_disk import read_job
 from mrviz.jobs import catalog
 from mrviz.loading import load_job, load_scenario
 from mrviz.model import cluster as machines
@@ -166,8 +167,9 @@ def _run_on_spark(args: argparse.Namespace) -> dict[str, Any]:
         tell(*notes)
     else:
         scenario = _scenario(args)
-    if scenario.job.streams:
-        raise Refusal("Spark does not run Streaming scripts. Leave out --engine spark.")
+    if scenario.job.streams or scenario.job.is_mrjob:
+        form = "Streaming scripts" if scenario.job.streams else "mrjob classes"
+        raise Refusal(f"Spark does not run {form}. Leave out --engine spark.")
     trace = driver.vet(scenario)
     _tell_notes(trace)
     if trace.failure:
@@ -209,7 +211,9 @@ def _print_check(scenario: Scenario) -> int:
 def _export(args: argparse.Namespace) -> int:
     named = (list_files(paths, skips_hidden=False)[0] for paths in (args.files, args.side) if paths)
     files = [path for each in named for path in each.values()]
-    output.refuse_to_overwrite(args.output, [Path(args.job), *files])
+    if (job := Path(args.job)).is_file() or (job.is_dir() and args.job not in catalog.built_ins()):
+        files += read_job(job).paths
+    output.refuse_to_overwrite(args.output, files)
     cluster = _cluster(args)
     trace = _run_job(_scenario(args))
     _write_page(args.output, trace, cluster)

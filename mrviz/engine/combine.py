@@ -51,9 +51,10 @@ def _combine_task(
     trace, combined = job.trace, list[Segment]()
     task, name = trace.map_task(n), trace.combiner or ""
     groups = [_group_ends(segment, order, task) for segment in segments]
-    code = job.task_code(name, task, identity)
-    into.append(combined)
-    with closing(job.context(name, stage_start, trace.splits[n].file)) as context:
+    context = job.context(name, stage_start, trace.splits[n].file)
+    with job.environment(task, trace.splits[n]), closing(context):
+        code = job.task_code(name, task, identity)
+        into.append(combined)
         for segment, ends in zip(segments, groups):
             calls, failed = call_for_groups(job, code, task, segment.pairs, ends, context)
             combined.append(Segment(segment.partition, segment.spill, calls.outputs, calls))

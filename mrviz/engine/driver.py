@@ -10,14 +10,15 @@ from functools import cached_property
 from typing import Any
 
 from mrviz.engine.copying import copied, fresh
-from mrviz.engine.failures import JOB_ERRORS
+from mrviz.engine.failures import JOB_ERRORS, failure_from
 from mrviz.engine.job import LoadedJob
+from mrviz.engine.parts import functions_by_name
 from mrviz.engine.side import Side
 from mrviz.engine.source import FUNCTIONS
 from mrviz.engine.writables import is_type
 from mrviz.model.failure import Failure, JobFailed, LimitReached, short
 from mrviz.model.limits import MAX_REDUCERS, MAX_ROUNDS, Refusal
-from mrviz.model.scenario import Scenario
+from mrviz.model.scenario import Scenario, Settings
 from mrviz.model.trace import Round
 
 _LONGEST_NAME = 60
@@ -42,8 +43,9 @@ class _Stopped(BaseException):
 class DriverContext:
     def __init__(self, job: LoadedJob, run_round: Callable[[Round], Result]) -> None:
         self.side = Side(job.trace)
-        self._has_reducers = bool(job.trace.scenario.settings.reducers)
-        self._top_level = dict(job.names())  # before the driver can add to them
+        self._settings = job.trace.scenario.settings
+        # These are taken now, before the driver can add to them.
+        self._top_level = functions_by_name(job.names(), job.trace.scenario.job.source)
         self._run_round = run_round
         self._results: list[Result] = []
         self._stopped_by: JobFailed | Refusal | None = None
@@ -75,8 +77,7 @@ class DriverContext:
             _type("value_type", value_type),
         )
         try:
-            if "reducer" in named and plan.reducers is None and not self._has_reducers:
-                raise JobFailed(Failure("no-reducers", {"name": plan.name}, stage="driver"))
+            _require_reducers(plan, self._settings)
             self._results.append(self._run_round(plan))
         except (JobFailed, Refusal) as stopped:
             self._stopped_by = stopped
@@ -114,7 +115,22 @@ def _past_the_limit(results: list[Result]) -> LimitReached:
 
 
 def drive(job: LoadedJob, run_round: Callable[[Round], Result]) -> None:
-    """Call the job's driver. `run_round` may raise JobFailed or Refusal, and then so does this."""
+    """Run the job's rounds. `run_round` may raise JobFailed or Refusal, and then so does this."""
+    (_run_planned_rounds if job.planned else _call_the_driver)(job, run_round)
+
+
+def _run_planned_rounds(job: LoadedJob, run_round: Callable[[Round], Result]) -> None:
+    try:
+        if len(job.planned) > MAX_ROUNDS:
+            raise LimitReached("too-many-steps")
+        for plan in job.planned:
+            _require_reducers(plan, job.trace.scenario.settings)
+            run_round(plan)
+    except LimitReached as reached:
+        raise JobFailed(failure_from(reached)) from None
+
+
+def _call_the_driver(job: LoadedJob, run_round: Callable[[Round], Result]) -> None:
     context = DriverContext(job, run_round)
     try:
         job.function("driver", None)(context)
@@ -129,6 +145,11 @@ def drive(job: LoadedJob, run_round: Callable[[Round], Result]) -> None:
         raise context._stopped_by
     if not context._results:
         raise JobFailed(Failure("no-rounds", stage="driver", line=job.line_of("driver")))
+
+
+def _require_reducers(plan: Round, settings: Settings) -> None:
+    if "reducer" in plan.functions and plan.reducers is None and not settings.reducers:
+        raise JobFailed(Failure("no-reducers", {"name": plan.name}, stage="driver"))
 
 
 def scenario_of(plan: Round, whole: Scenario) -> Scenario:

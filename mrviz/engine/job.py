@@ -2,22 +2,30 @@
 
 import io
 import sys
-from collections.abc import Callable
-from types import CodeType
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from mrviz.engine.context import ReturnedPairs, TaskContext
 from mrviz.engine.failures import JOB_ERRORS, failing_in, failure_from
-from mrviz.engine.parts import parts_in, taking_a_context
-from mrviz.engine.source import FUNCTIONS, compiled, definitions
+from mrviz.engine.importing import Importer, Program
+from mrviz.engine.mrjob import steps
+from mrviz.engine.mrjob.calls import ARGUMENTS, StepCalls
+from mrviz.engine.mrjob.library import MRJob
+from mrviz.engine.parts import function_named, parts_in, taking_a_context
+from mrviz.engine.source import FUNCTIONS, compiled, definitions, programs
+from mrviz.engine.streaming import files
+from mrviz.engine.streaming.environment import task_environment, variables_of
 from mrviz.engine.streaming.key_fields import functions_for
-from mrviz.engine.streaming.options import streaming_of
+from mrviz.engine.streaming.options import options_of
 from mrviz.engine.streaming.pipe import Pipe
+from mrviz.engine.streaming.rounds import pipeline_rounds
 from mrviz.engine.writables import is_type
 from mrviz.model.failure import Failure, JobFailed, Task, short
+from mrviz.model.job_text import main_code
 from mrviz.model.limits import MAX_PRINTED_CHARACTERS, Limits
-from mrviz.model.streaming import scripts_in
-from mrviz.model.trace import Trace, Type
+from mrviz.model.streaming import script_rounds
+from mrviz.model.trace import Round, Split, Trace, Type
 
 Function = Callable[..., Any]
 HOOKS = ("setup", "cleanup")
@@ -43,22 +51,43 @@ class LoadedJob:
         self.trace, self.limits = trace, limits
         self._copies: dict[Task | None, dict[str, Any]] = {}
         self.reads_copies = False  # whether values can be changed, so each reader needs its own
+        self.planned: list[Round] = []  # the rounds of a pipeline or of an mrjob class
+        self.key_type: Type | None = None
+        self.value_type: Type | None = None
         if trace.round:
             trace.defined = frozenset(trace.round.functions)
             self.key_type, self.value_type = trace.round.key_type, trace.round.value_type
         elif trace.streams:
-            scripts = scripts_in(trace.scenario.job.source)
-            trace.defined = frozenset({*scripts, *functions_for(streaming_of(trace.scenario.job))})
-            if "mapper" not in scripts:
-                raise JobFailed(Failure("no-mapper-script"))
-            has_offsets = streaming_of(trace.scenario.job).has_identity_mapper
-            self.key_type, self.value_type = "long" if has_offsets else None, None
+            self._load_scripts()
+        elif trace.is_mrjob:
+            self._load_class()
         else:
-            trace.defined = parts_in(self.names(), trace.scenario.job.source)
-            if not trace.defined & {"mapper", "driver"}:
-                raise JobFailed(Failure("no-mapper"))
-            self.key_type, self.value_type = map(self._declared, ("key_type", "value_type"))
+            self._load_functions()
+        if self.planned:
+            trace.defined = frozenset({"driver"})
         self.has_comparator = any(trace.comparators)
+
+    def _load_functions(self) -> None:
+        programs(source := self.trace.scenario.job.source)
+        self.trace.defined = parts_in(self.names(), source)
+        if not self.trace.defined & {"mapper", "driver"}:
+            raise JobFailed(Failure("no-mapper"))
+        self.key_type, self.value_type = map(self._declared, ("key_type", "value_type"))
+
+    def _load_scripts(self) -> None:
+        trace, options = self.trace, options_of(self.trace)
+        trace.defined = frozenset({*trace.scripts, *functions_for(options)})
+        if "mapper" not in trace.scripts:
+            raise JobFailed(Failure("no-mapper-script"))
+        self.key_type = "long" if options.has_identity_mapper else None
+        if len(script_rounds(trace.scenario.job.source)) > 1:
+            self.planned = pipeline_rounds(trace.scenario.job)
+
+    def _load_class(self) -> None:
+        programs(source := self.trace.scenario.job.source)
+        with task_environment(self.trace, {}), _loading(None):
+            steps.refuse_unsupported(job := self._new_mrjob(None), source)
+            self.planned = list(steps.planned_rounds(job))
 
     def names(self) -> dict[str, Any]:
         """Those of the copy that belongs to no task. The driver runs in it."""
@@ -69,15 +98,31 @@ class LoadedJob:
         if part not in self.trace.defined:
             return None
         if self.trace.streams:
-            return functions_for(streaming_of(self.trace.scenario.job)).get(part)
-        function = self._copy_for(task).get(self.trace.name_of(part))
-        return taking_a_context(function, FUNCTIONS[part])
+            return functions_for(options_of(self.trace)).get(part)
+        if self.trace.is_mrjob:
+            return steps.key_functions(options_of(self.trace)).get(part)
+        function = function_named(self.trace.name_of(part), self._copy_for(task))
+        return function and self.prepared(part, taking_a_context(function, FUNCTIONS[part]))
+
+    def prepared(self, part: str, function: Function) -> Function:
+        """One of the job's functions, as it is to be called. The check wraps it to observe it."""
+        return function
 
     def task_code(
         self, part: str, task: Task, default: Function, hooks: tuple[str, ...] = ()
     ) -> TaskCode:
+        if self.trace.round and self.trace.is_mrjob:  # even its combiner has hooks
+            with _loading(task):
+                calls = StepCalls(self._new_mrjob(task), self.trace.round, part, task)
+            return TaskCode(*calls.functions(self.prepared))
         setup, cleanup = (self.function(f"{part}_{h}", task) if h in hooks else None for h in HOOKS)
         return TaskCode(setup, self.function(part, task) or default, cleanup)
+
+    def environment(self, task: Task, split: Split | None = None) -> AbstractContextManager[None]:
+        """What a task finds around it. An mrjob class finds the same as a Streaming script."""
+        if not self.trace.is_mrjob:
+            return nullcontext()
+        return task_environment(self.trace, variables_of(self.trace, task, split))
 
     def context(self, name: str, stage_start: int, file: str = "") -> TaskContext:
         return TaskContext(self.trace, self.limits, name, stage_start, file)
@@ -96,32 +141,42 @@ class LoadedJob:
         if isinstance(error, ReturnedPairs):
             return JobFailed(Failure("returned", **where))
         if isinstance(error, TypeError):  # no line of the job ran, so the call itself was wrong
-            facts = {
-                **failure.facts,
-                "name": self.trace.name_of(name),
-                "arguments": FUNCTIONS[name],
-            }
+            arguments = ARGUMENTS.get(name, "self") if self.trace.is_mrjob else FUNCTIONS[name]
+            facts = {**failure.facts, "name": self.trace.name_of(name), "arguments": arguments}
             return JobFailed(Failure("signature", facts, **where))
         return JobFailed(Failure(failure.kind, failure.facts, **where))
 
     def failed_in_hook(self, error: BaseException, hook: str, task: Task) -> JobFailed:
         return self.failed(error, hook, task, hook=hook)
 
-    def module_for(self, task: Task | None, source: str) -> tuple[CodeType, dict[str, Any]]:
-        """The job's code, and the names that a task's copy of it starts with."""
+    def module_for(self, task: Task | None, source: str) -> Program:
+        """One file's code, and the names that a task's copy of it starts with."""
         # A dataclass looks up its module by its name, so that must be one that exists.
         names = {"__name__": "builtins", "print": self._print}
         return compiled(source), names
 
+    def program(self, task: Task | None, code: str, more_names: dict[str, Any]) -> Program:
+        """Prepare the job's main code, or a script, so that it can import the helper modules."""
+
+        def prepare(source: str) -> Program:
+            made, names = self.module_for(task, source)
+            return made, names | more_names
+
+        return Importer(self.trace.scenario.job.source, prepare).program(code)
+
     def _copy_for(self, task: Task | None) -> dict[str, Any]:
         if task not in self._copies:
-            code, names = self.module_for(task, self.trace.scenario.job.source)
-            try:
+            more = {"open": files.opened, "__file__": "job.py"} if self.trace.is_mrjob else {}
+            code, names = self.program(task, main_code(self.trace.scenario.job.source), more)
+            with _loading(task):
                 exec(code, names)
-            except JOB_ERRORS as error:
-                raise JobFailed(failure_from(error, task=task)) from None
             self._copies[task] = names
         return self._copies[task]
+
+    def _new_mrjob(self, task: Task | None) -> MRJob:
+        job = steps.new_job(self._copy_for(task), self.trace.scenario.job.source)
+        job._mrviz_print = self._print
+        return job
 
     def _declared(self, name: str) -> Type | None:
         kind: Type | None = self._copy_for(None).get(name)
@@ -137,3 +192,14 @@ class LoadedJob:
         text = io.StringIO()
         print(*items, file=text, **options)
         self.trace.printed += text.getvalue()[: MAX_PRINTED_CHARACTERS - len(self.trace.printed)]
+
+
+@contextmanager
+def _loading(task: Task | None) -> Iterator[None]:
+    """Turns an error in the job's code, outside any call of a part, into a failure."""
+    try:
+        yield
+    except JobFailed:
+        raise
+    except JOB_ERRORS as error:
+        raise JobFailed(failure_from(error, task=task)) from None

@@ -46,8 +46,9 @@ def map_stage(job: LoadedJob, trace: Trace, hooks: tuple[str, ...] = HOOKS) -> N
     most = most_pairs_to_spill(trace.scenario.settings, job.limits)
     for n, split in enumerate(trace.splits):
         task, error = trace.map_task(n), None
-        code = job.task_code("mapper", task, identity, hooks)
-        with closing(job.context("mapper", stage_start=0, file=split.file)) as context:
+        context = job.context("mapper", stage_start=0, file=split.file)
+        with job.environment(task, split), closing(context):
+            code = job.task_code("mapper", task, identity, hooks)
             context.stop_at(most + 1)
             try:
                 map_task(code, records_of(split), split.length, context)

@@ -63,7 +63,7 @@ def reduce_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
         task = Task("reduce", partition)
         with failing_in("group"):
             ends = order.group.group_ends(pairs, task)
-        with closing(job.context("reducer", stage_start)) as context:
+        with job.environment(task), closing(job.context("reducer", stage_start)) as context:
             code = job.task_code("reducer", task, identity, HOOKS)
             calls, failed = call_for_groups(job, code, task, pairs, ends, context)
         trace.reduced.append(calls)
@@ -88,7 +88,7 @@ def call_for_groups(
     except JOB_ERRORS as error:
         calls = context.take_calls(pairs, ends)
         if context.hook:
-            return calls, job.failed_in_hook(error, f"reducer_{context.hook}", task)
+            return calls, job.failed_in_hook(error, f"{context.part}_{context.hook}", task)
         group = pairs[ends[len(calls) - 1] if calls else 0 : ends[len(calls)]]
         return calls, job.failed(error, context.part, task, **at_pairs(job.trace, group))
     return context.take_calls(pairs, ends), None

@@ -6,7 +6,7 @@ from typing import Any, overload
 
 from mrviz.engine.driver import scenario_of
 from mrviz.engine.split import numbered
-from mrviz.engine.write import output_line
+from mrviz.engine.write import output_line, separator_of
 from mrviz.model.limits import Limits
 from mrviz.model.trace import Round, Source, Split, Trace, writers
 
@@ -30,7 +30,8 @@ def _part_files(rounds: list[Trace], index: int) -> Iterator[Split]:
             len(earlier.outputs[name].encode()),
         )
         offsets = range(len(calls.outputs))
-        yield Split(f"{folder}/{name}", 0, size, offsets, _AsLines(source), source=source)
+        lines = _AsLines(source, separator_of(earlier))
+        yield Split(f"{folder}/{name}", 0, size, offsets, lines, source=source)
 
 
 def output_pairs(trace: Trace) -> Iterator[tuple[Any, Any]]:
@@ -43,6 +44,7 @@ class _AsLines(Sequence[str]):
     """Each pair as its line of the part file, made only when it is shown."""
 
     source: Source
+    separator: str
 
     def __len__(self) -> int:
         return len(self.source.pairs)
@@ -56,7 +58,7 @@ class _AsLines(Sequence[str]):
             return [self[n] for n in range(len(self))[index]]
         _, table, pairs = self.source
         try:
-            line = output_line(table.keys[pairs[index]], table.values[pairs[index]])
+            line = output_line(table.keys[pairs[index]], table.values[pairs[index]], self.separator)
         except (TypeError, ValueError):  # a job in the sandbox can forge its trace
             return ""
         return line.removesuffix("\n")

@@ -7,8 +7,9 @@ from types import CodeType
 
 from mrviz.engine.failures import SOURCE_NAME, failing_in, failure_from
 from mrviz.model.failure import Failure, JobFailed
+from mrviz.model.job_text import is_mrjob, main_code, modules_in, sections_in
 from mrviz.model.limits import MAX_JOB_CHARACTERS
-from mrviz.model.streaming import scripts_in
+from mrviz.model.streaming import script_rounds
 
 # Some releases of Python 3.11 raise SystemError if two threads build a syntax tree at once.
 _PARSING = threading.Lock()
@@ -50,26 +51,45 @@ def parse(source: str) -> ast.Module:
 @lru_cache(maxsize=64)
 @failing_in("load")
 def compiled(source: str) -> CodeType:
-    tree = parse(source)
-    if not scripts_in(source) and (line := _streaming_line(tree)):
-        raise JobFailed(Failure("streaming", line=line))
     try:
-        return compile(tree, SOURCE_NAME, "exec")
+        return compile(parse(source), SOURCE_NAME, "exec")
     except (SyntaxError, RecursionError, MemoryError) as error:
         raise JobFailed(failure_from(error)) from None
 
 
+@lru_cache(maxsize=64)
+@failing_in("load")
 def programs(source: str) -> list[CodeType]:
-    """The job's code, or that of each of its scripts."""
-    return list(map(compiled, scripts_in(source).values() or [source]))
+    """Compile each file of the job: its main code or its scripts, and its helper modules."""
+    if len(source) > MAX_JOB_CHARACTERS:
+        raise JobFailed(Failure("too-long"))
+    others = [section.code for section in sections_in(source)]
+    if script_rounds(source):
+        return list(map(compiled, others))
+    if not is_mrjob(source) and (line := _streaming_line(parse(main_code(source)))):
+        raise JobFailed(Failure("streaming", line=line))
+    return list(map(compiled, [main_code(source), *others]))
 
 
 def definitions(source: str) -> dict[str, ast.stmt]:
-    """The last statement at the top of the job that defines each name."""
-    return {} if scripts_in(source) else _definitions(parse(source))
+    """The statement that defines each name at the top of the job, also if a helper module has it.
+
+    A function that is reached through its module is named so, as in "words.mapper". An mrjob class
+    adds its methods, by their bare names.
+    """
+    if script_rounds(source):
+        return {}
+    main = parse(main_code(source))
+    modules = {name: defined_in(parse(one.code)) for name, one in modules_in(source).items()}
+    found = _imported(main, modules) | defined_in(main)
+    if is_mrjob(source):
+        for one in [s for each in (*modules.values(), found) for s in each.values()]:
+            found |= defined_in(one) if isinstance(one, ast.ClassDef) else {}
+    return found
 
 
-def _definitions(tree: ast.Module) -> dict[str, ast.stmt]:
+def defined_in(tree: ast.Module | ast.ClassDef) -> dict[str, ast.stmt]:
+    """The last statement at the top of a module or a class that defines each name."""
     found: dict[str, ast.stmt] = {}
     for statement in tree.body:
         match statement:
@@ -77,6 +97,20 @@ def _definitions(tree: ast.Module) -> dict[str, ast.stmt]:
                 found[name] = statement
             case ast.Assign(targets):
                 found |= {one.id: statement for one in targets if isinstance(one, ast.Name)}
+    return found
+
+
+def _imported(tree: ast.Module, modules: dict[str, dict[str, ast.stmt]]) -> dict[str, ast.stmt]:
+    """The definitions that a module imports from the helper modules, by its names for them."""
+    found: dict[str, ast.stmt] = {}
+    for statement in tree.body if modules else ():
+        origin = getattr(statement, "module", None) or ""
+        for alias in statement.names if isinstance(statement, ast.Import | ast.ImportFrom) else ():
+            own, theirs = alias.asname or alias.name, modules.get(origin, {})
+            whole = modules.get(f"{origin}.{alias.name}".lstrip("."), {})
+            found |= {f"{own}.{name}": one for name, one in whole.items()}
+            found |= theirs if own == "*" else {}
+            found |= {own: theirs[alias.name]} if alias.name in theirs else {}
     return found
 
 
@@ -98,7 +132,7 @@ def _streaming_line(tree: ast.Module) -> int | None:
 
     A job may read it too, in a function or under `if __name__`, as long as it has a real mapper.
     """
-    defined = _definitions(tree)
+    defined = defined_in(tree)
     match defined.get("driver") or defined.get("mapper"):
         case (
             ast.FunctionDef(args=ast.arguments(args=[_, _, *_]))

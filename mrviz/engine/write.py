@@ -5,7 +5,7 @@ from typing import Any
 
 from mrviz.engine.failures import at_pairs, at_source_of
 from mrviz.engine.job import LoadedJob
-from mrviz.engine.streaming.options import streaming_of
+from mrviz.engine.streaming.options import options_of
 from mrviz.engine.streaming.properties import OUTPUT_SEPARATOR
 from mrviz.engine.writables import as_bytes, as_text
 from mrviz.model.failure import Failure, JobFailed, Task, short
@@ -17,6 +17,11 @@ def output_line(key: Any, value: Any, separator: str = "\t") -> str:
     if key is None or value is None:
         return f"{as_text(value if key is None else key)}\n"
     return f"{as_text(key)}{separator}{as_text(value)}\n"
+
+
+def separator_of(trace: Trace) -> str:
+    """What stands between a key and its value in the part files."""
+    return options_of(trace).get(OUTPUT_SEPARATOR, "\t") if trace.streams else "\t"
 
 
 def write_stage(job: LoadedJob, trace: Trace) -> None:
@@ -33,9 +38,7 @@ def write_stage(job: LoadedJob, trace: Trace) -> None:
 
 
 def part_lines(job: LoadedJob, task: Task, calls: Calls) -> Iterator[str]:
-    table, separator = job.trace.pairs, "\t"
-    if job.trace.streams:
-        separator = streaming_of(job.trace.scenario.job).get(OUTPUT_SEPARATOR, separator)
+    table, separator = job.trace.pairs, separator_of(job.trace)
     for pair in calls.outputs:
         key, value = table.keys[pair], table.values[pair]
         try:

@@ -13,7 +13,7 @@ from mrviz.homework.entries import Entry
 from mrviz.job_files import jobs_among
 from mrviz.job_files.contents import reads_its_input
 from mrviz.job_files.script_names import is_named_as_a_test, part_of
-from mrviz.model.streaming import scripts_in
+from mrviz.model.streaming import script_rounds
 
 Group = list[Entry]  # all that one student handed in
 _PART = re.compile(r"(?<![^\W\d_])(map|mapper|combiner?|reducer?)(\d*)(?![^\W\d_])")
@@ -65,7 +65,7 @@ def _is_a_lone_script(group: Group) -> bool:
     if group[1:] or not _is_a_part(group[0]):
         return False
     texts = contents_of(group).texts.values()
-    return any(reads_its_input(text) and not scripts_in(text) for text in texts)
+    return any(reads_its_input(text) and not script_rounds(text) for text in texts)
 
 
 def _is_a_write_up(entry: Entry, owners: set[tuple[str, ...]]) -> bool:

@@ -27,7 +27,7 @@ def jobs_among(files: Files) -> list[JobText]:
     Streaming scripts, or a notebook's job. The same job in two places is returned once.
     """
     python = {path: plain_text(files[path]) for path in sorted(files) if _ends(path, ".py")}
-    found = _jobs_in_python(python)
+    found = jobs_in_python(python)
     for path in sorted(files):
         found += jobs_in_notebook(path, files[path], python) if _ends(path, ".ipynb") else []
     first_of_each: dict[str, JobText] = {}
@@ -49,7 +49,7 @@ def jobs_in_notebook(path: str, text: str, beside: Files) -> list[JobText]:
         posixpath.join(folder, name): plain_text(code) for name, code in notebook.files.items()
     }
     in_reach = _overlaid(written, beside)
-    jobs = _jobs_in_python(written, in_reach)
+    jobs = jobs_in_python(written, in_reach)
     jobs += [job_from(path, plain_text(cell), in_reach) for cell in notebook.jobs]
     return [
         JobText(code, tuple(dict.fromkeys([path, *(one for one in used if one not in written)])))
@@ -66,7 +66,7 @@ def _ends(path: str, suffix: str) -> bool:
     return path.lower().endswith(suffix)
 
 
-def _jobs_in_python(files: Files, in_reach: Files | None = None) -> list[JobText]:
+def jobs_in_python(files: Files, in_reach: Files | None = None) -> list[JobText]:
     """Return the jobs in `files`. They may import any module that is `in_reach`."""
     in_reach = files if in_reach is None else in_reach
     whole = [job_from(path, code, in_reach) for path, code in files.items()]

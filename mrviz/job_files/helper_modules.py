@@ -16,7 +16,7 @@ _LIBRARIES = ("mrjob", "mrviz")  # a file with such a name is not what the impor
 def with_helpers(code: str, folder: str, files: Mapping[str, str]) -> tuple[str, list[str]]:
     """Return the code with its helper modules below it, and the paths of those modules."""
     present = {section.name for section in sections_in(code) if section.kind == "Module"}
-    waiting = [("", main_code(code)), *((one.name, one.code) for one in sections_in(code))]
+    waiting = [("", main_code(code)), *((one.name, one.text) for one in sections_in(code))]
     found: dict[str, str] = {}
     for importer, text in waiting:  # the list grows as modules are found
         for name in _files_imported(text, importer):

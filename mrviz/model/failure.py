@@ -32,6 +32,14 @@ Kind = Literal[
     "unread-input",
     "too-many-lines",
     "timeout",
+    # An mrjob class went wrong.
+    "not-in-mrjob",
+    "mrjob-classes",
+    "mrjob-options",
+    "mrjob-jobconf",
+    "no-steps",
+    "protocol-read",
+    "protocol-write",
     # What the job wrote or returned breaks a rule of Hadoop's.
     "unsendable",
     "mixed-types",
@@ -44,6 +52,7 @@ Kind = Literal[
     "too-many-pairs",
     "too-deep",
     "too-many-rounds",
+    "too-many-steps",
     "repeating-rounds",
     "too-many-pairs-in-all",
     "time",

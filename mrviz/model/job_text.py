@@ -16,6 +16,7 @@ _HEADING = re.compile(
     r"[ \t\r]*$",
     re.M,
 )
+MRJOB_OPTIONS = re.compile(r"^# mrjob options:(.*)", re.M)
 _IMPORTS_MRJOB = re.compile(r"^[ \t]*(from|import) +mrjob\b", re.M)
 _SUBCLASS = re.compile(r"^[ \t]*class +\w+ *\(", re.M)
 
@@ -26,7 +27,12 @@ class Section(NamedTuple):
     kind: Kind
     name: str  # such as "mapper.py" or "lib/words.py"
     line: int  # of its heading
-    code: str  # padded with empty lines, so that its line numbers are those of the whole text
+    text: str  # from its heading on
+
+    @property
+    def code(self) -> str:
+        """Its text after empty lines, so that its line numbers are those of the whole job."""
+        return "\n" * (self.line - 1) + self.text
 
 
 def heading(name: str, kind: Kind = "Streaming") -> str:
@@ -51,9 +57,7 @@ def sections_in(source: str) -> tuple[Section, ...]:
         above = above if sections else source.count("\n", 0, one.start())
         text, name = source[one.start() : end], one["script"] or one["module"]
         kind: Kind = "Streaming" if one["script"] else "Module"
-        sections.append(
-            Section(kind, f"{name.removesuffix('.py')}.py", above + 1, "\n" * above + text)
-        )
+        sections.append(Section(kind, f"{name.removesuffix('.py')}.py", above + 1, text))
         above += text.count("\n")
     return tuple(sections)
 

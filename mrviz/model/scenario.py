@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from mrviz.model.job_text import is_mrjob
 from mrviz.model.limits import MAX_REDUCERS, Refusal
-from mrviz.model.streaming import Streaming, scripts_in
+from mrviz.model.streaming import Streaming, script_rounds
 
 Combiner = Literal["job", "reducer", "none"]
 Partitioner = Literal["job", "hash", "murmur", "range", "manual"]
@@ -22,7 +23,12 @@ class Job:
     @property
     def streams(self) -> bool:
         """Whether the job is made of Streaming scripts."""
-        return bool(scripts_in(self.source))
+        return bool(script_rounds(self.source))
+
+    @property
+    def is_mrjob(self) -> bool:
+        """Whether the job is a class that is written for the mrjob library."""
+        return is_mrjob(self.source)
 
 
 @dataclass(frozen=True)

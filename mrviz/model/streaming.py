@@ -1,7 +1,6 @@
 """A job for Hadoop Streaming, whose mapper and reducer are programs that read and print lines.
 
-In the app and in a job file, the programs are Python scripts in one text, each under a heading.
-So a link, a draft or a lesson holds them as it holds any other job.
+In the app and in a job file, the programs are Python scripts in one text. job_text.py has its form.
 """
 
 import re
@@ -9,8 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mrviz.model.job_text import SCRIPT_NAME, Section, joined, sections_in
+
 PARTS = ("mapper", "combiner", "reducer")
-_HEADING = re.compile(r"^# --- Streaming: (mapper|combiner|reducer)(?:\.py)? ---[ \t\r]*$", re.M)
 Table = tuple[tuple[str, str], ...]
 
 
@@ -43,33 +43,19 @@ def part_named(word: str) -> str:
     return next(part for part in PARTS if part.startswith(word))
 
 
-def heading(name: str) -> str:
-    return f"# --- Streaming: {name} ---"
-
-
 def joined_scripts(scripts: Mapping[str, str]) -> str:
     """Join scripts into the text of one job, each under a heading with its name."""
-    return "\n\n".join(f"{heading(name)}\n{text.rstrip()}\n" for name, text in scripts.items())
+    return joined(scripts, "Streaming")
 
 
 @lru_cache(maxsize=64)
-def scripts_in(source: str) -> Mapping[str, str]:
-    """Return the job's scripts by part, or nothing if it is not a Streaming job.
+def script_rounds(source: str) -> tuple[Mapping[str, Section], ...]:
+    """Return each round's scripts by part, or nothing if the job is not a Streaming job.
 
-    Each script is padded with empty lines, so its line numbers are those of the whole job.
+    The rounds come in the order of the numbers in the scripts' names. No number comes first.
     """
-    found = list(_HEADING.finditer(source))
-    ends = [*(one.start() for one in found[1:]), len(source)]
-    return {
-        one[1]: "\n" * source.count("\n", 0, one.start()) + source[one.start() : end]
-        for one, end in zip(found, ends)
-    }
-
-
-def script_location(source: str, line: int) -> str:
-    """Describe a line of the job as in "line 3 of mapper.py", if it is in a script."""
-    headings = (
-        (source.count("\n", 0, one.start()) + 1, one[1]) for one in _HEADING.finditer(source)
-    )
-    locations = [f"line {line - start} of {part}.py" for start, part in headings if start < line]
-    return locations[-1] if locations else ""
+    rounds: dict[int, dict[str, Section]] = {}
+    for section in sections_in(source):
+        if section.kind == "Streaming" and (name := re.fullmatch(SCRIPT_NAME, section.name)):
+            rounds.setdefault(int(name["round"] or -1), {})[part_named(name["part"])] = section
+    return tuple(rounds[number] for number in sorted(rounds))

@@ -11,8 +11,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mrviz.model.failure import Failure, Remark, Task
+from mrviz.model.job_text import Section
 from mrviz.model.limits import MAX_PRINTED_CHARACTERS
 from mrviz.model.scenario import Scenario
+from mrviz.model.streaming import script_rounds
 
 # Of a key or a value: "text", "int", "long", "double" or "null". A tuple of them is a composite.
 # A value may also be a "list", a "dict", or "json", which is any mix.
@@ -166,7 +168,7 @@ class ComparatorNames(NamedTuple):
 
 @dataclass(frozen=True)
 class Round:
-    """What a driver asked for in one call of `context.run`."""
+    """What a driver asked for in one call of `context.run`, or one step of a job with none."""
 
     number: int  # from 1
     name: str
@@ -176,6 +178,9 @@ class Round:
     side: Mapping[str, Any] = field(default_factory=dict)
     key_type: Type | None = None
     value_type: Type | None = None
+    # For a step of an mrjob class: its Hadoop properties, and the protocol of its part files.
+    properties: Mapping[str, str] = field(default_factory=dict)
+    protocol: str = ""  # empty if it is one of the job's own
 
 
 @dataclass
@@ -250,9 +255,24 @@ class Trace:
     def streams(self) -> bool:
         return self.scenario.job.streams
 
+    @property
+    def is_mrjob(self) -> bool:
+        return self.scenario.job.is_mrjob
+
+    @property
+    def index(self) -> int:
+        """This trace's index among the rounds of its job."""
+        return self.round.number - 1 if self.round else 0
+
+    @property
+    def scripts(self) -> Mapping[str, Section]:
+        """The Streaming scripts of this run by part. In a pipeline, they are this round's."""
+        return next(iter(script_rounds(self.scenario.job.source)[self.index :]), {})
+
     def part_file(self, task: Task) -> str:
         """Name a task's output file. Streaming uses Hadoop's older API, with no m or r."""
-        return f"part-{'' if self.streams else f'{task.kind[0]}-'}{task.number:05}"
+        kind = "" if self.streams or self.is_mrjob else f"{task.kind[0]}-"
+        return f"part-{kind}{task.number:05}"
 
     @property
     def combiner(self) -> str | None:

@@ -6,9 +6,9 @@ from typing import Any
 
 from mrviz.engine import pipeline
 from mrviz.engine.job import LoadedJob
+from mrviz.model.job_text import location
 from mrviz.model.limits import COMMAND_LINE, Limits
 from mrviz.model.scenario import Scenario
-from mrviz.model.streaming import script_location
 from mrviz.model.trace import Trace
 from mrviz.runners.instrumented_job import Instrumentation
 from mrviz.runners.key_queries import Answers, Query, answer, trace_with_keys
@@ -29,8 +29,8 @@ def run(
     else:
         trace = pipeline.run(scenario, limits, load)
     failure = trace.failure
-    if failure and (location := script_location(scenario.job.source, failure.line or 0)):
-        trace.failure = replace(failure, facts={**failure.facts, "in-a-script": location})
+    if failure and (in_a_file := location(scenario.job.source, failure.line or 0)):
+        trace.failure = replace(failure, facts={**failure.facts, "in-a-script": in_a_file})
     return trace
 
 

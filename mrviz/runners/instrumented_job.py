@@ -5,6 +5,7 @@ into the sandbox too.
 """
 
 import ast
+import re
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from mrviz.model.failure import Remark, Task
 from mrviz.model.limits import Limits
 from mrviz.model.trace import Trace
 
+_TEXT_OR_FLOAT = re.compile(r'"(?:[^"\\]|\\.)*"|(\d+\.\d+(?:e[-+]\d+)?)')  # in JSON
 _SET = "__set__"
 _MAKE_SETS = ("copy", "difference", "intersection", "symmetric_difference", "union")
 _SET_OPERATORS = ("__and__", "__or__", "__sub__", "__xor__")
@@ -35,6 +37,7 @@ class ScriptInput:
 
     lines: Sequence[str]
     part: str = "reducer"  # the script that reads the lines
+    round: int = 0  # the index of the round, in a pipeline
 
     def in_place_of_the_reducer(self, pipe: Pipe) -> Pipe:
         def changed(part: str, feeds: Sequence[Feed]) -> Generator[Ran, None, None]:
@@ -63,7 +66,7 @@ class Instrumentation:
 
     def __call__(self, trace: Trace, limits: Limits) -> LoadedJob:
         job = _InstrumentedJob(trace, limits, self)
-        if self.script_input:
+        if self.script_input and self.script_input.round == trace.index:
             job.pipe = self.script_input.in_place_of_the_reducer(partial(python.pipe, job))
         return job
 
@@ -87,18 +90,15 @@ class _InstrumentedJob(LoadedJob):
             shared.append(super()._copy_for(task))
         return shared[0]
 
-    def function(self, name: str, task: Task | None) -> Any:
-        function = super().function(name, task)
-        return function and self._instrumented(name, function)
-
     def context(self, name: str, stage_start: int, file: str = "") -> TaskContext:
         context = super().context(name, stage_start, file)
         if name == "mapper" and self._instrumentation.nudge != 1:
             write, factor = context.write, self._instrumentation.nudge
-            vars(context)["write"] = lambda key, value: write(key, _nudged(value, factor))
+            nudged = _nudged_in_json if self.trace.is_mrjob else _nudged
+            vars(context)["write"] = lambda key, value: write(key, nudged(value, factor))
         return context
 
-    def _instrumented(self, name: str, function: Function) -> Function:
+    def prepared(self, name: str, function: Function) -> Function:
         def call(first: Any, *rest: Any) -> Any:
             self._calling = name
             if name in ("reducer", "combiner"):
@@ -160,6 +160,13 @@ def _nudged(item: Any, factor: float) -> Any:
     return item * factor if isinstance(item, float) else item
 
 
+def _nudged_in_json(item: Any, factor: float) -> Any:
+    def nudged(found: re.Match[str]) -> str:
+        return repr(float(found[1]) * factor) if found[1] else found[0]
+
+    return item and _TEXT_OR_FLOAT.sub(nudged, item)
+
+
 @lru_cache
 def _set_type(reverses: bool) -> type:
     """Make a set type that yields texts in sorted order, or in the reverse of that."""
@@ -195,7 +202,7 @@ class _SetLiteralsToCalls(ast.NodeTransformer):
         return ast.copy_location(ast.Call(ast.Name(_SET, ast.Load()), [node], []), node)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=64)
 def _compile_with_set_calls(source: str) -> CodeType:
     """Compile the job so that a set in braces gets the type from `_set_type` too."""
     if "{" not in source:

@@ -178,7 +178,8 @@ _FOR_SCRIPTS = {  # these replace the advice above for a Streaming job
     "reducer-state": (
         _ADVICE["reducer-state"][0],
         "Give the same key to pairs that must meet, or partition by the field that they share, "
-        "with KeyFieldBasedPartitioner. Or finish in a second job with one reducer.",
+        "with KeyFieldBasedPartitioner. Or finish in a second job with one reducer. In a pipeline, "
+        "say so in that round's script: # Streaming options: -numReduceTasks 1",
     ),
     "carried-over": (
         _ADVICE["carried-over"][0],
@@ -206,6 +207,31 @@ _FOR_SCRIPTS = {  # these replace the advice above for a Streaming job
         "Put sorted() around the set, and use hashlib in place of hash().",
     ),
 }
+_ONE_REDUCER = 'a step with jobconf={"mapreduce.job.reduces": 1}'
+_FIXES_IN_MRJOB = {  # these replace the fixes of _ADVICE for an mrjob class
+    "hashed-text": "Use hashlib in place of hash().",
+    "broken-group": "Make the comparator's options start with -k1,1, which is the job's own key.",
+    "last-key": "Each call has all the values of its key, so yield its result in that call.",
+    "order": "Sort the values in the reducer, or set SORT_VALUES = True, which sorts them as text.",
+    "mapper-state": (
+        "Let the reducer bring things together. What a mapper keeps between its calls must be a "
+        "partial result, which it yields in mapper_final."
+    ),
+    "shared-global": (
+        "It works with mrjob's inline runner only because that runs all tasks in one process. "
+        "Yield the value as a pair, under the key of the reducer that needs it."
+    ),
+    "reducer-state": f"Give the same key to pairs that must meet, or finish in {_ONE_REDUCER}.",
+    "carried-over": (
+        "Keep the value in a local variable, so that each call starts afresh. If it is meant to "
+        f"carry over, as a rank or a running total is, do that in {_ONE_REDUCER}."
+    ),
+    "idle-task": "In the _final method, yield nothing if the task saw nothing.",
+    "scattered-group": (
+        "Set PARTITIONER to KeyFieldBasedPartitioner, and the property "
+        "mapreduce.partition.keypartitioner.options to -k1,1."
+    ),
+}
 _WHERE_SEEN = {
     "second-pass": "The {name} had already read them on line {first}.",
     "counters": "This run made {count}.",
@@ -230,6 +256,7 @@ def advice(fault: Fault, style: OptionStyle) -> tuple[str, str, str]:
     """Three sentences on a fault: what is wrong, where it was seen, and the fix."""
     known = _ADVICE | _FOR_SCRIPTS if fault.plain.streams else _ADVICE
     (problem, fix), cause = known[fault.kind], fault.cause
+    fix = _FIXES_IN_MRJOB.get(fault.kind, fix) if fault.plain.is_mrjob else fix
     facts = defaultdict(str, cause.facts)
     seen, fix = _WHERE_SEEN.get(fault.kind, "").format_map(facts), fix or facts["fix"]
     settings = fault.other.scenario.settings

@@ -64,6 +64,8 @@ def mapped(trace: Trace) -> str:
         f" wrote {plural(_written_by_calls(trace.mapped), 'pair')}."
         + (_hooks(trace.mapped) or " A pair is a key and a value.")
     )
+    if trace.is_mrjob and '"' in "".join(map(str, trace.pairs.keys[:1])):
+        return f"{caption} mrjob writes both as JSON, which puts quotes around a text."
     if isinstance(trace.key_type, tuple):
         return f"{caption} Here the key is composite: it has {len(trace.key_type)} fields."
     return caption

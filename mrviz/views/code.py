@@ -3,13 +3,11 @@
 import ast
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import dropwhile
 
-from mrviz.engine.source import parse
-from mrviz.engine.streaming.options import streaming_of
+from mrviz.engine.source import definitions
+from mrviz.engine.streaming.options import options_of
 from mrviz.engine.streaming.properties import COMPARATOR_OPTIONS, PARTITIONER_OPTIONS
 from mrviz.model.failure import JobFailed
-from mrviz.model.streaming import scripts_in
 from mrviz.model.trace import Trace
 
 
@@ -35,20 +33,13 @@ def source_lines(source: str) -> list[str]:
 def definition(source: str, name: str) -> tuple[tuple[int, str], ...]:
     """The numbered lines that define `name` and the job's other functions that it uses."""
     try:
-        statements = parse(source).body
+        defined = {n: one for n, one in definitions(source).items() if _is_a_function(one)}
     except JobFailed:
         return ()
-    defined: dict[str, ast.stmt] = {}
-    for statement in statements:
-        if isinstance(statement, ast.FunctionDef):
-            defined[statement.name] = statement
-        elif isinstance(statement, ast.Assign) and isinstance(
-            statement.value, ast.Name | ast.Lambda
-        ):
-            defined |= {t.id: statement for t in statement.targets if isinstance(t, ast.Name)}
     if name not in defined:
         return ()
-    used = {node.id for node in ast.walk(defined[name]) if isinstance(node, ast.Name)}
+    names = (node for node in ast.walk(defined[name]) if isinstance(node, ast.Name | ast.Attribute))
+    used = {_name_in(node) for node in names}
     text = source_lines(source)
     shown = sorted({defined[n] for n in (used | {name}) & defined.keys()}, key=lambda s: s.lineno)
     return tuple(
@@ -58,30 +49,46 @@ def definition(source: str, name: str) -> tuple[tuple[int, str], ...]:
     )
 
 
+def _is_a_function(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.FunctionDef() | ast.Assign(value=ast.Name() | ast.Lambda()):
+            return True
+    return False
+
+
+def _name_in(node: ast.expr) -> str:
+    """The name that `definitions` has for an expression such as split or words.split, if any."""
+    match node:
+        case ast.Name(name) | ast.Attribute(ast.Name("self"), name):
+            return name
+        case ast.Attribute(owner, name):
+            return f"{_name_in(owner)}.{name}"
+    return ""
+
+
 def snippet(trace: Trace, role: str) -> Snippet:
     """The code that plays a role in this run: mapper, partitioner, combiner, sort, group..."""
     name, note = _function_for(trace, role)
-    if trace.streams:
-        return _script(trace, role, name, note)
+    if script := trace.scripts.get(name or ""):
+        return Snippet(_TITLES[role], tuple(enumerate(source_lines(script.text), script.line))[1:])
+    if trace.streams or trace.is_mrjob:
+        note = _streaming_note(trace, role, name) or note
     lines = definition(trace.scenario.job.source, trace.name_of(name)) if name else ()
     return Snippet(_TITLES[role], lines, "" if lines else note)
 
 
-def _script(trace: Trace, role: str, name: str | None, note: str) -> Snippet:
-    """The snippet for a Streaming job: a whole script, or a note on the class that is used."""
-    options = streaming_of(trace.scenario.job)
-    if script := scripts_in(trace.scenario.job.source).get(name or ""):
-        numbered = list(enumerate(source_lines(script), 1))
-        return Snippet(_TITLES[role], tuple(dropwhile(lambda line: not line[1], numbered))[1:])
+def _streaming_note(trace: Trace, role: str, name: str | None) -> str:
+    """Say which of Hadoop's classes plays a role in a Streaming job, which mrjob's jobs are too."""
+    options = options_of(trace)
     if name == "partitioner" and name in trace.defined:
-        note = f"KeyFieldBasedPartitioner {options.get(PARTITIONER_OPTIONS)}"
-    elif name == "sort_key":
-        note = f"KeyFieldBasedComparator {options.get(COMPARATOR_OPTIONS)}"
-    elif role == "sort":
-        note = "Every key is text, and sorts by its characters' codes. So 10 comes before 9."
-    elif role == "group":
-        note = "The script must find the groups by itself."
-    return Snippet(_TITLES[role], (), note)
+        return f"KeyFieldBasedPartitioner {options.get(PARTITIONER_OPTIONS)}"
+    if name == "sort_key":
+        return f"KeyFieldBasedComparator {options.get(COMPARATOR_OPTIONS)}"
+    if role == "sort":
+        return "Every key is text, and sorts by its characters' codes. So 10 comes before 9."
+    if role == "group" and trace.streams:
+        return "The script must find the groups by itself."
+    return "Keys with the same first field form one group." if role == "group" and name else ""
 
 
 _TITLES = {
@@ -93,6 +100,8 @@ _TITLES = {
     "reducer": "The reducer",
     "mapper_setup": "The mapper's setup",
     "mapper_cleanup": "The mapper's cleanup",
+    "combiner_setup": "The combiner's setup",
+    "combiner_cleanup": "The combiner's cleanup",
     "reducer_setup": "The reducer's setup",
     "reducer_cleanup": "The reducer's cleanup",
 }

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from mrviz.model import limits
 from mrviz.model.failure import Failure, Kind, Task
+from mrviz.model.job_text import heading
 from mrviz.model.limits import MB
-from mrviz.model.streaming import heading
 from mrviz.views.words import clip
 
 # The names in braces are filled from the failure's facts.
@@ -38,6 +38,19 @@ _SENTENCES: dict[Kind, str] = {
         "for a loop that never ends. If it only needs longer, raise -D mapreduce.task.timeout, "
         "which is in milliseconds."
     ),
+    "not-in-mrjob": "The job uses {name}, a part of mrjob that mrviz does not support.",
+    "mrjob-classes": (
+        "mrviz runs one class that is based on MRJob, and this job has: {found}. End the file with "
+        "a line such as MyJob.run(), for the one class to run."
+    ),
+    "mrjob-options": (
+        "The job's options are wrong: {why}. Give them in a comment such as "
+        "“# mrjob options: --top 3”, or on the command line with --job-args."
+    ),
+    "mrjob-jobconf": "The job's jobconf cannot be followed. {why}",
+    "no-steps": "The class has no mapper, reducer or steps. Add: def mapper(self, _, line):",
+    "protocol-read": "{protocol} cannot read the line {item} ({error}).",
+    "protocol-write": "{protocol} cannot write the pair {item} ({error}).",
     "unknown-type": (
         '{name} is {type}. Use "text", "int", "long", "double", or a tuple of them. '
         'A value may also be "json".'
@@ -108,6 +121,7 @@ _SENTENCES: dict[Kind, str] = {
         "were still changing in the last rounds. If they settle in the end, a smaller input needs "
         "fewer rounds. If they never settle, no number of rounds is enough."
     ),
+    "too-many-steps": f"The job has more than {limits.MAX_ROUNDS} rounds, which is the limit.",
     "repeating-rounds": (
         f"The driver asked for more than {limits.MAX_ROUNDS} rounds, which is the limit. Its last "
         "rounds only repeated earlier results. Look at what should end its loop."

@@ -15,6 +15,7 @@ _SENTENCES = {
         "context.write(key, value)."
     ),
     "in-no-round": "No round is given {name}. A round uses only what context.run names.",
+    "in-no-step": "No step is given {name}. A class with steps uses only what each MRStep names.",
     "no-tab": (
         "The mapper prints no tab, so each whole line is a key, such as {detail}. If that is a key "
         "and a value, put a tab between them."
@@ -57,6 +58,10 @@ _SENTENCES = {
     "text-numbers-in-a-script": (
         "The keys hold numbers, and Streaming sorts them as text: {detail}. To sort them by size, "
         "pad them with zeros, or use KeyFieldBasedComparator with -n."
+    ),
+    "text-numbers-in-mrjob": (
+        "The keys are numbers, and mrjob sorts them as text: {detail}. To sort them by size, pad "
+        "them with zeros, or give them all one key and sort its values in the reducer."
     ),
     "no-output": "The job wrote nothing for this input, so there was no answer to compare.",
 }

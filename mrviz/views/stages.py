@@ -87,7 +87,8 @@ def _map(trace: Trace) -> StageContent:
         f"{plural(mapped_pairs(trace), 'pair')}. Each call sees one line and its offset, the "
         "number of bytes before it in the file."
     )
-    if (trace.round and trace.round.sources) or any(calls.hooks() for calls in trace.mapped):
+    has_hooks = any(calls.hooks() for calls in trace.mapped)
+    if (trace.round and trace.round.sources) or has_hooks or trace.is_mrjob:
         sentence = captions.mapped(trace)
     if trace.streams:
         sentence = scripts.mapped(trace)

@@ -1,4 +1,4 @@
-"""The files that a Python script finds in its folder. They are the job's side files."""
+"""The files that a script or an mrjob class finds in its folder. They are the job's side files."""
 
 import io
 import os
@@ -11,8 +11,8 @@ from typing import IO, Any
 from mrviz.engine.side import NoSuchSide
 
 _NO_SUCH_FILE = (
-    "There is no file {name}. A script reads its input from sys.stdin, and can open only side "
-    "files. This job has: {known}"
+    "There is no file {name}. A script reads its input from sys.stdin, and an mrjob class gets it "
+    "in its mapper. They can open only side files. This job has: {known}"
 )
 in_reach = ContextVar[Mapping[str, str] | None]("in_reach", default=None)  # while a script runs
 

@@ -10,9 +10,11 @@ from itertools import dropwhile
 
 from mrviz.engine.streaming import properties
 from mrviz.engine.streaming.key_fields import functions_for
+from mrviz.model.job_text import main_code
 from mrviz.model.limits import Refusal
 from mrviz.model.scenario import Job
-from mrviz.model.streaming import PARTS, Streaming
+from mrviz.model.streaming import PARTS, Streaming, script_rounds
+from mrviz.model.trace import Trace
 
 _SEVERAL = ("input", "file", "files", "cacheFile")  # their values may be lists
 _GENERIC = ("D", "files", "libjars", "fs", "jt")  # GenericOptionsParser reads these
@@ -165,19 +167,30 @@ def _take_single(options: Options, name: str, value: str) -> None:
 
 
 @lru_cache(maxsize=64)
-def streaming_of(job: Job) -> Streaming:
-    """Python scripts may give their options in comments."""
+def streaming_of(job: Job, index: int = 0) -> Streaming:
+    """The options of the job's round at this index. Python scripts give theirs in comments."""
     if job.streaming:
         return job.streaming
+    rounds = script_rounds(job.source)
+    own = [script.text for scripts in rounds[index : index + 1] for script in scripts.values()]
     try:
-        words = shlex.split(" ".join(_IN_A_SCRIPT.findall(job.source)))
+        words = shlex.split(" ".join(_IN_A_SCRIPT.findall("".join([main_code(job.source), *own]))))
     except ValueError:
         raise Refusal("The Streaming options have a quote that is not closed.") from None
     options = read_options(words)
-    elsewhere = properties.REDUCERS, properties.BLOCK_SIZE, properties.LEAST_SPLIT
+    elsewhere = {properties.BLOCK_SIZE, properties.LEAST_SPLIT}
+    elsewhere |= set() if len(rounds) > 1 else {properties.REDUCERS}
     if options.single or options.lists or options.properties.keys() & elsewhere:
         raise Refusal(
-            "The Streaming options in a script may be -D, -partitioner and -cmdenv. The input, the "
-            "splits and the number of reducers are set outside it."
+            "The Streaming options in a script may be -D, -partitioner and -cmdenv, and in a "
+            "pipeline -numReduceTasks. The input, the splits and the usual number of reducers are "
+            "set outside it."
         )
     return options.streaming()
+
+
+def options_of(trace: Trace) -> Streaming:
+    """The options of a Streaming job, of one round of a pipeline, or of an mrjob class's step."""
+    if trace.is_mrjob:
+        return Streaming(tuple(trace.round.properties.items()) if trace.round else ())
+    return streaming_of(trace.scenario.job, trace.index)

@@ -2,7 +2,6 @@
 
 import fileinput
 import io
-import os
 import sys
 import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -11,12 +10,12 @@ from typing import Any
 
 from mrviz.engine.failures import JOB_ERRORS, failure_from
 from mrviz.engine.job import LoadedJob
-from mrviz.engine.side import side_of
 from mrviz.engine.streaming import files
+from mrviz.engine.streaming.environment import task_environment
 from mrviz.engine.streaming.log import Log
 from mrviz.engine.streaming.pipe import Feed, Ran
-from mrviz.model.streaming import scripts_in
 
+_CAT = "import sys; sys.stdout.writelines(sys.stdin)"  # for a later round that has no mapper
 _one_at_a_time = threading.Lock()  # a process has only one sys.stdin
 
 
@@ -49,10 +48,12 @@ def pipe(job: LoadedJob, part: str, feeds: Sequence[Feed]) -> Generator[Ran, Non
 
 
 def _run(job: LoadedJob, part: str, feed: Feed) -> Ran:
-    script = scripts_in(job.trace.scenario.job.source)[part]
-    code, names = job.module_for(feed.task, script)
-    names |= {"__name__": "__main__", "__file__": f"{part}.py", "print": print, "input": _input}
-    names |= {"open": files.opened, "exit": sys.exit, "quit": sys.exit}
+    script = job.trace.scripts.get(part)
+    own: dict[str, Any] = {"print": print, "input": _input, "open": files.opened}
+    own |= dict.fromkeys(("exit", "quit"), sys.exit)
+    code, names = job.program(feed.task, script.code if script else _CAT, own)
+    name = script.name if script else "cat"
+    names |= {"__name__": "__main__", "__file__": name}
     printed, log, status, failure = _Output(), Log(), 0, None
     given = _Input(feed.data, printed)
     streams: dict[str, Any] = {"stdin": io.BufferedReader(given), "stdout": printed, "stderr": log}
@@ -60,10 +61,8 @@ def _run(job: LoadedJob, part: str, feed: Feed) -> Ran:
         name: io.TextIOWrapper(raw, "utf-8", "surrogateescape", newline="\n")
         for name, raw in streams.items()
     }
-    # The app's server has other threads, so its environment is left alone if that will do.
-    variables = feed.variables if "env" in script else {}
-    in_sys = texts | {"argv": [f"{part}.py"]}
-    with _one_at_a_time, _as_its_own_process(in_sys, variables, side_of(job.trace)):
+    in_sys = texts | {"argv": [name]}
+    with _one_at_a_time, _as_its_own_process(in_sys), task_environment(job.trace, feed.variables):
         try:
             exec(code, names)
         except SystemExit as leaving:
@@ -80,23 +79,14 @@ def _run(job: LoadedJob, part: str, feed: Feed) -> Ran:
 
 
 @contextmanager
-def _as_its_own_process(
-    in_sys: Mapping[str, Any], variables: Mapping[str, str], side: Mapping[str, str]
-) -> Iterator[None]:
+def _as_its_own_process(in_sys: Mapping[str, Any]) -> Iterator[None]:
     before = {name: getattr(sys, name, None) for name in in_sys}
-    outer = {name: os.environ[name] for name in variables if name in os.environ}
     vars(sys).update(in_sys)
-    os.environ.update(variables)
-    reach = files.in_reach.set(side)
     try:
         yield
     finally:
         fileinput.close()
-        files.in_reach.reset(reach)
         vars(sys).update(before)
-        for name in variables:
-            os.environ.pop(name, None)
-        os.environ.update(outer)
 
 
 def _flush(*more: Any) -> None:

@@ -14,7 +14,7 @@ from mrviz.engine.job import LoadedJob
 from mrviz.engine.order import Order
 from mrviz.engine.sort import most_pairs_to_spill, too_many_segments
 from mrviz.engine.streaming import properties
-from mrviz.engine.streaming.options import streaming_of
+from mrviz.engine.streaming.options import options_of
 from mrviz.engine.streaming.task import Script, map_feed, pairs_feed
 from mrviz.model.failure import JobFailed, Task
 from mrviz.model.trace import Calls, Segment, Trace
@@ -23,7 +23,7 @@ from mrviz.model.trace import Calls, Segment, Trace
 @failing_in("map")
 def map_stage(job: LoadedJob, trace: Trace) -> None:
     """The script gets each line of its split, with no offset."""
-    if streaming_of(trace.scenario.job).has_identity_mapper:
+    if options_of(trace).has_identity_mapper:
         return mapping.map_stage(job, trace)
     script = Script(job, "mapper", properties.MAP_SEPARATOR, properties.MAP_KEY_FIELDS)
     with closing(script.run([map_feed(trace, split) for split in trace.splits])) as results:

@@ -9,7 +9,8 @@ from functools import partial
 from mrviz.engine.job import LoadedJob
 from mrviz.engine.split import line_count
 from mrviz.engine.streaming import properties, python
-from mrviz.engine.streaming.options import streaming_of
+from mrviz.engine.streaming.environment import variables_of
+from mrviz.engine.streaming.options import options_of
 from mrviz.engine.streaming.pipe import Feed, Ran, cut, lines_in
 from mrviz.engine.writables import as_bytes
 from mrviz.model.failure import Failure, JobFailed, Task
@@ -21,46 +22,23 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")  # such bytes, as `lines_in` keeps the
 
 
 def map_feed(trace: Trace, split: Split) -> Feed:
-    addresses = dict(streaming_of(trace.scenario.job).addresses)
-    file = addresses.get(split.file, f"file:/{split.file}")
-    fields = {"file": file, "start": split.start, "length": split.length}
-    about = {f"mapreduce.map.input.{name}": value for name, value in fields.items()}
-    return _feed(trace, Task("map", split.task), split.lines, about)
+    task = Task("map", split.task)
+    return Feed(task, as_input(split.lines), variables_of(trace, task, split))
 
 
 def pairs_feed(trace: Trace, task: Task, pairs: Sequence[int]) -> Feed:
-    return _feed(trace, task, lines_of(trace, pairs), {})
+    return Feed(task, as_input(lines_of(trace, pairs)), variables_of(trace, task))
 
 
 def lines_of(trace: Trace, pairs: Sequence[int]) -> list[str]:
     """The lines that a reducer or a combiner reads for these pairs."""
-    separator = streaming_of(trace.scenario.job).get(properties.REDUCE_INPUT_SEPARATOR, "\t")
+    separator = options_of(trace).get(properties.REDUCE_INPUT_SEPARATOR, "\t")
     keys = map(str, trace.pairs.keys_of(pairs))  # with no mapper, they are offsets
     return list(map(separator.join, zip(keys, trace.pairs.values_of(pairs))))
 
 
 def as_input(lines: Sequence[str]) -> bytes:
     return as_bytes("\n".join([*lines, ""]))
-
-
-def _feed(trace: Trace, task: Task, lines: Sequence[str], about: dict[str, object]) -> Feed:
-    """A script's environment has its task's properties (Task.localizeConfiguration)."""
-    job, name = streaming_of(trace.scenario.job), f"local_0001_{task.kind[0]}_{task.number:06}"
-    about = dict(job.properties) | about
-    about |= {
-        properties.REDUCERS: trace.scenario.settings.reducers,
-        "mapreduce.job.maps": len(trace.splits),
-        "mapreduce.job.id": "job_local_0001",
-        "mapreduce.output.fileoutputformat.outputdir": job.output,
-        "mapreduce.task.partition": task.number,
-        "mapreduce.task.ismap": str(task.kind == "map").lower(),
-        "mapreduce.task.id": f"task_{name}",
-        "mapreduce.task.attempt.id": f"attempt_{name}_0",
-        "mapreduce.task.output.dir": f"{job.output}/_temporary/0/_temporary/attempt_{name}_0",
-    }
-    about |= {old: about[new] for old, new in properties.OLD_NAMES.items() if new in about}
-    variables = {properties.variable(name): str(value) for name, value in about.items()}
-    return Feed(task, as_input(lines), variables | dict(job.variables))
 
 
 class Script:
@@ -74,7 +52,7 @@ class Script:
         key_fields: str = properties.REDUCE_KEY_FIELDS,
     ) -> None:
         self.job, self.trace, self.part = job, job.trace, part
-        self.options = options = streaming_of(job.trace.scenario.job)
+        self.options = options = options_of(job.trace)
         self.cut_at = options.get(separator, "\t"), int(options.get(key_fields, "1"))
         self.stop = len(job.trace.pairs) + job.limits.pairs
 

@@ -126,7 +126,10 @@ def _round(sent: Any, index: int) -> Round:
         tuple(_below(index, source) for source in sent["sources"]),
         None if reducers is None else _below(MAX_REDUCERS + 1, reducers),
         {_text(name): value for name, value in side.items()},
-        *(sent[name] and _type(sent[name]) for name in ("key_type", "value_type")),
+        sent["key_type"] and _type(sent["key_type"]),
+        sent["value_type"] and _type(sent["value_type"]),
+        properties=_table(sent["properties"].items(), str, str),
+        protocol=_text(sent["protocol"]),
     )
 
 

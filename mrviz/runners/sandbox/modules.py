@@ -2,7 +2,7 @@
 
 # fmt: off
 IMPORTABLE = (
-    "__future__", "abc", "array", "ast", "base64", "binascii", "bisect", "calendar",
+    "__future__", "abc", "argparse", "array", "ast", "base64", "binascii", "bisect", "calendar",
     "cmath", "codecs", "collections", "colorsys", "contextlib", "copy", "csv", "dataclasses",
     "datetime", "decimal", "difflib", "enum", "fileinput", "fnmatch", "fractions", "functools",
     "graphlib", "hashlib", "heapq", "html", "io", "ipaddress", "itertools", "json", "keyword",

@@ -17,7 +17,7 @@ _MOST_LISTED = 12
 def map_call(trace: Trace, n: int, record: int) -> CallText:
     """Describe the mapper's call for one record of split `n`."""
     split, written = trace.splits[n], trace.mapped[n][record].outputs
-    if split.source:
+    if split.source and not trace.streams:
         _, table, pairs = split.source
         key, value = (show(trace, one[pairs[record]], 160) for one in (table.keys, table.values))
         return {
@@ -29,6 +29,10 @@ def map_call(trace: Trace, n: int, record: int) -> CallText:
     offset, line = split.offsets[record], clip(split.lines[record], 160)
     if trace.streams:
         caption = scripts.reading(f"Map {split.task}", "one line", len(written), "for it")
+        return {"caption": caption, "given": [("line", [line])], "wrote": _pairs(trace, written)}
+    if trace.is_mrjob:  # it is given no offset
+        caption = f"Map {split.task} calls the mapper with one line."
+        caption += f" It writes {plural(len(written), 'pair')}."
         return {"caption": caption, "given": [("line", [line])], "wrote": _pairs(trace, written)}
     return {
         "caption": f"Map {split.task} calls the mapper with the line at byte {offset:,}. "

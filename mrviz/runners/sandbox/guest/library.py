@@ -20,6 +20,7 @@ from importlib import import_module
 from operator import add
 from typing import IO, Any, NoReturn
 
+from mrviz.engine import importing
 from mrviz.engine.failures import SOURCE_NAME
 from mrviz.engine.streaming import files
 from mrviz.runners.sandbox.modules import IMPORTABLE, is_importable
@@ -28,7 +29,7 @@ from mrviz.runners.sandbox.modules import IMPORTABLE, is_importable
 _LOADED_LATE = (
     *("_pydatetime", "_pydecimal", "_pylong", "_strptime", "annotationlib", "collections.abc"),
     *("copyreg", "glob", "html.parser", "inspect", "locale", "os.path", "weakref"),
-    *("_ast_unparse", "_suggestions", "atexit", "tracemalloc"),
+    *("_ast_unparse", "_suggestions", "atexit", "tracemalloc", "_colorize", "shutil"),
 )
 _NO_FILES = (
     "A job in the sandbox cannot use files or the environment. Its input comes to the mapper, and "
@@ -66,13 +67,17 @@ def _import(
 ) -> Any:
     """Replace `__import__`, to explain which modules a job may import."""
     asked = [f"{name}.{part}" for part in fromlist or ()]
-    is_job = sys._getframe(1).f_code.co_filename == SOURCE_NAME
+    caller = sys._getframe(1)
+    if caller.f_globals is vars(importing):  # it passes on an import that is not of a helper module
+        caller = sys._getframe(2)
+    is_job = caller.f_code.co_filename == SOURCE_NAME
     # Code in C, such as that of strptime, imports with a list and in the name of its caller.
     missing = [one for one in (name, *asked) if not is_importable(one)]
     if is_job and not isinstance(fromlist, list) and missing:
         raise ModuleNotFoundError(
             f"The sandbox has no module {missing[0]}. A job here can import mmh3, mrviz.helpers, "
-            "and standard modules for text, numbers and collections, such as re, math and heapq",
+            "and standard modules for text, numbers and collections, such as re, math and heapq. "
+            "A module of your own must be opened or handed in together with the job",
             name=name,
         )
     return _plain_import(name, globals, locals, fromlist, level)

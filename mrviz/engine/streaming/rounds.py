@@ -1,0 +1,27 @@
+"""A pipeline is several Streaming jobs in a row. Each reads the part files of the one before."""
+
+from mrviz.engine.streaming.key_fields import functions_for
+from mrviz.engine.streaming.options import streaming_of
+from mrviz.engine.streaming.properties import REDUCERS
+from mrviz.model.scenario import Job
+from mrviz.model.streaming import script_rounds
+from mrviz.model.trace import Round
+
+
+def pipeline_rounds(job: Job) -> list[Round]:
+    """Plan a round for each number in the scripts' names."""
+    plans = []
+    for index, scripts in enumerate(script_rounds(job.source)):
+        options = streaming_of(job, index)
+        files = {part: script.name for part, script in scripts.items()}
+        title = files.get("reducer") or next(iter(files.values()))
+        plans.append(
+            Round(
+                index + 1,
+                title.removesuffix(".py"),
+                dict.fromkeys(functions_for(options), "") | files,
+                sources=(index - 1,) if index else (),
+                reducers=int(count) if (count := options.get(REDUCERS)) else None,
+            )
+        )
+    return plans
