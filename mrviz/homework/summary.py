@@ -23,4 +23,4 @@ def summary(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _counts(counts: Counter[str]) -> list[str]:
-    return [f"{count:>5,}  {clip(name)}" for name, count in counts.most_common()]
+    return [f"{count:>5,}  {clip(name, 300)}" for name, count in counts.most_common()]
