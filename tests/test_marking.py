@@ -140,7 +140,7 @@ def test_a_failing_solution_is_explained_to_the_teacher_alone(homework, capsys):
 
 
 def test_an_exercise_of_format_1_and_the_one_in_the_docs_open(tmp_path):
-    page = (catalog.HOME / "docs" / "homework.md").read_text("utf-8")
+    page = (catalog.HOME / "docs" / "exercises.md").read_text("utf-8")
     (tmp_path / "docs.toml").write_text(page.split("```")[1].removeprefix("toml"))
     for path in (Path(__file__).parent / "stored/exercise-format-1.toml", tmp_path / "docs.toml"):
         assert sorted(verify_solution(read_exercise(path)).lines) == ["rain\t2", "sun\t1"]

@@ -8,7 +8,7 @@ import os
 import platform
 
 import psutil
-from bench import a_class, cluster, homework, in_browser, processes, refusals, rounds, rushes
+from bench import a_class, cluster, homework, in_browser, processes, refusals, rounds, rushes, site
 
 from mrviz.runners.sandbox import build
 
@@ -21,6 +21,7 @@ PARTS = {
     "streaming": homework.streaming,
     "marking": homework.marking,
     "browser": in_browser.measure,
+    "site": site.measure,
     "limits": refusals.measure,
     "class": a_class.measure,
     "rush": rushes.measure,

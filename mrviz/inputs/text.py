@@ -1,7 +1,5 @@
 """Converts a text file's bytes to UTF-8, from whichever encoding it was saved in."""
 
-from bs4 import UnicodeDammit
-
 from mrviz.inputs.packing import is_workbook
 from mrviz.model.limits import Refusal
 
@@ -11,6 +9,8 @@ def decoded(data: bytes) -> tuple[bytes, list[str]]:
 
     UTF-8 passes through byte for byte, so that its offsets are the ones Hadoop gives.
     """
+    from bs4 import UnicodeDammit  # slow to load, and the samples do not need it
+
     if not data:
         return data, []
     # It tries a BOM, then these two encodings, and then the guess of charset-normalizer.

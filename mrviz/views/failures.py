@@ -131,7 +131,7 @@ _SENTENCES: dict[Kind, str] = {
         "Use fewer rounds or less input."
     ),
     "time": (
-        "The job ran for more than {seconds} seconds, which is the limit here. "
+        "The job ran for more than {limit}, which is the limit here. "
         f"Look for a loop that never ends. {_OUTSIDE}"
     ),
     "memory": (
@@ -155,7 +155,7 @@ def cause(failure: Failure) -> str:
     """What went wrong, without saying where."""
     facts = defaultdict(str, failure.facts)
     facts["found"] = facts["found"] or "not one that Hadoop can send"
-    facts["seconds"] = facts["seconds"] or str(limits.SANDBOX_SECONDS)
+    facts["limit"] = facts["limit"] or f"{limits.SANDBOX_SECONDS} seconds"
     if facts["part"] == "value":
         facts["mixing"] = ' To let values of any shapes mix, set value_type = "json".'
     return _SENTENCES[failure.kind].format_map(facts)

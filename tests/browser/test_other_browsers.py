@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,8 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import mrviz
+from mrviz import links
+from mrviz.views.view import start_view
 
 LETTERS = ["A4", "B3", "C5", "D3"]
 
@@ -61,14 +64,14 @@ def driver(request):
             yield started
 
 
-def until(driver, expression, expected):
+def until(driver, expression, expected, seconds=40):
     """Wait for an expression to have a value. In it, `all(css)` searches inside the figure."""
     script = f"""
         const hosts = [...document.querySelectorAll("*")].map((one) => one.shadowRoot);
         const root = [document, ...hosts].find((one) => one?.querySelector(".player"));
         const all = (css) => [...(root?.querySelectorAll(css) ?? [])];
         return {expression}"""
-    WebDriverWait(driver, 40, 0.1).until(
+    WebDriverWait(driver, seconds, 0.1).until(
         lambda _: driver.execute_script(script) == expected, f"{expression} is not {expected}"
     )
 
@@ -85,6 +88,19 @@ def test_the_app_draws_turns_and_steps(driver, app):
     until(driver, "all('[data-cell^=r]').length", 3)
     webdriver.ActionChains(driver).send_keys(Keys.PAGE_DOWN).perform()
     until(driver, "location.search.includes('reducers=3&step=split')", True)
+
+
+def test_the_site_turns_a_setting_and_runs_a_links_job(driver, site):
+    job = "def mapper(offset, line): yield 'n', 1\ndef reducer(key, ones): yield key, max(ones)"
+    driver.get(f"{site}/index.html")
+    until_results(driver, LETTERS)
+    driver.find_element(By.CSS_SELECTOR, "[aria-label='Reducers: one more']").click()
+    until(driver, "all('[data-cell^=r]').length", 3, seconds=120)
+    driver.get(f"{site}/edit.html?{links.query(replace(start_view('letter-count'), code=job))}")
+    button = "document.querySelector('.box-editor > *')?.shadowRoot.querySelector('button')"
+    until(driver, f"{button}?.textContent", "Run", seconds=120)
+    driver.execute_script(f"{button}.click()")
+    until(driver, "all('[data-chip^=o]').map((chip) => chip.textContent)", ["n1"], seconds=120)
 
 
 @pytest.mark.parametrize("driver", [webkit], indirect=True)

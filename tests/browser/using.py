@@ -13,7 +13,9 @@ SMALLEST = """(texts) => Math.min(...texts.map((text) =>
 def settle(page):
     """Wait until every action is answered and the figure is at rest."""
     expect(page.locator(".mv-top")).to_be_attached()
-    page.wait_for_selector("html:not([data-busy], [data-loading])", state="attached", timeout=120_000)
+    page.wait_for_selector(
+        "html:not([data-busy], [data-loading])", state="attached", timeout=120_000
+    )
     page.evaluate("new Promise(requestAnimationFrame)")
     expect(page.locator("[data-moving=true]:not([data-shows=nothing])")).to_have_count(0)
     return page

@@ -17,7 +17,7 @@ from mrviz.player.export import export_page
 
 _HERE = Path(__file__).parent
 _LATENCY = (_HERE / "latency.js").read_text().partition("\n")[2]
-_MORE = {"click": "[aria-label='Reducers: one more']"}
+MORE = {"click": "[aria-label='Reducers: one more']"}
 _UP, _DOWN = ({"click": f"[data-testid=stNumberInputStep{way}]"} for way in ("Up", "Down"))
 _FRAMES = """async () => {
   const player = document.querySelector(".player");
@@ -31,7 +31,7 @@ _FRAMES = """async () => {
 }"""
 
 
-def _open(browser: Browser, url: str, ready: str, width: int = 1366, height: int = 768) -> Page:
+def open_page(browser: Browser, url: str, ready: str, width: int = 1366, height: int = 768) -> Page:
     page = browser.new_page(viewport={"width": width, "height": height})
     page.goto(url)
     page.wait_for_selector(ready)
@@ -39,7 +39,7 @@ def _open(browser: Browser, url: str, ready: str, width: int = 1366, height: int
     return page
 
 
-def _time(page: Page, actions: list[dict[str, str]], pause: int) -> float:
+def time_actions(page: Page, actions: list[dict[str, str]], pause: int) -> float:
     times = []
     for action in actions:
         times.append(page.evaluate(_LATENCY, action))
@@ -49,26 +49,26 @@ def _time(page: Page, actions: list[dict[str, str]], pause: int) -> float:
 
 
 def measure() -> Iterator[str]:
-    upwards = [_MORE] * 9  # no earlier user has asked for these counts
+    upwards = [MORE] * 9  # no earlier user has asked for these counts
     flags = ("--runner.postScriptGC=false", "--browser.gatherUsageStats=false")
     with (
         launch() as browser,
         serve(_HERE / "empty_app.py", *flags) as empty,
         serve(catalog.HOME / "app.py") as app,
     ):
-        idle = _open(browser, empty.url, "[data-testid=stText]")
-        floor = _time(idle, [_UP] * 9 + [_DOWN] * 9, 333)
+        idle = open_page(browser, empty.url, "[data-testid=stText]")
+        floor = time_actions(idle, [_UP] * 9 + [_DOWN] * 9, 333)
         yield f"An empty app's rerun: {floor:.0f} ms"
 
         def report(what: str, page: Page, actions: list[dict[str, str]], pause: int) -> str:
-            took = _time(page, actions, pause)
+            took = time_actions(page, actions, pause)
             return f"{what}: {took:.0f} ms, {took / floor:.2f} times the empty app"
 
         keys = [{"key": "ArrowLeft"}] * 8 + [{"key": "ArrowRight"}] * 8
-        yield report("A step", _open(browser, app.url, ".chip"), keys, 2400)
-        page = _open(browser, f"{app.url}/?reducers=1", ".chip")
+        yield report("A step", open_page(browser, app.url, ".chip"), keys, 2400)
+        page = open_page(browser, f"{app.url}/?reducers=1", ".chip")
         yield report("A change of reducers", page, upwards, 1500)
-        page = _open(browser, f"{app.url}/?job=word-count&reducers=1&show=both", ".chip")
+        page = open_page(browser, f"{app.url}/?job=word-count&reducers=1&show=both", ".chip")
         yield report("A change of reducers, with the chart beside it", page, upwards, 1500)
         page = _with_novel(browser, app.url)
         yield report("A change of reducers on a novel", page, upwards, 1500)
@@ -79,7 +79,7 @@ def _with_novel(browser: Browser, url: str) -> Page:
     """The book that MRVIZ_NOVEL names, or else made-up text as long as Alice in Wonderland."""
     path = os.environ.get("MRVIZ_NOVEL")
     text = Path(path).read_bytes() if path else "".join(texts.zipf(30_000)).encode()
-    page = _open(browser, f"{url}/edit?job=word-count&reducers=1&pane=input", ".chip")
+    page = open_page(browser, f"{url}/edit?job=word-count&reducers=1&pane=input", ".chip")
     upload = page.locator(".mv-drop input")
     upload.set_input_files({"name": "novel.txt", "mimeType": "text/plain", "buffer": text})
     page.locator(".mv-files", has_text="novel.txt").wait_for()
@@ -99,7 +99,9 @@ def _frame_rate(browser: Browser) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "page.html")
         path.write_text(export_page(trace, step="sort"), "utf-8")
-        page = _open(browser, path.as_uri(), ".chip", 1920, 1200)  # large enough to show them all
+        page = open_page(
+            browser, path.as_uri(), ".chip", 1920, 1200
+        )  # large enough to show them all
         rates = []
         for _ in range(7):
             chips, rate = page.evaluate(_FRAMES)

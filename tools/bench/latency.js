@@ -2,7 +2,7 @@
 async ({ key, click }) => {
   const deep = (root, selector) =>
     root.querySelector(selector) ??
-    [...root.querySelectorAll("[data-testid^=stBidi], [data-testid^=stBidi] *")]
+    [...root.querySelectorAll("[data-testid^=stBidi], [data-testid^=stBidi] *, .site-component > *")]
       .map((element) => element.shadowRoot?.querySelector(selector))
       .find(Boolean);
   const player = deep(document, ".player");

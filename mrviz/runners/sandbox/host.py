@@ -88,7 +88,8 @@ def run(scenario: Scenario, limits: Limits, load: pipeline.Loader) -> Trace:
     except JobFailed as failed:
         trace.failure = failed.failure
     if trace.failure and trace.failure.kind == "time" and (seconds := scenario.job.seconds):
-        trace.failure = replace(trace.failure, facts={"seconds": f"{seconds:g}"})
+        limit = "1 second" if seconds == 1 else f"{seconds:g} seconds"
+        trace.failure = replace(trace.failure, facts={"limit": limit})
     if trace.failure and trace.failure.kind in ("memory", "garbled"):
         _current_runtime().require_memory()
     return trace
