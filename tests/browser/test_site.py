@@ -59,7 +59,7 @@ def test_files_go_in_and_come_out(site, new_page, tmp_path):
     upload(page, "rain.xlsx", (tmp_path / "rain.xlsx").read_bytes())
     assert results(page) == ["June7.5"]
     press(page, "Explore")
-    press(settle(page), "Both")
+    press(settle(page), "Figure and chart")
     expect(page.locator(".site-chart svg").first).to_be_visible()
     press(page, "Tables")
     saved = {}

@@ -42,7 +42,7 @@ def test_hadoops_recordings_replay(python, sandboxed):
 def addresses():
     for job in catalog.built_ins():
         yield f"?job={job}&show=tables"
-        yield f"?job={job}&show=chart&reducers=3"
+        yield f"?job={job}&show=both&reducers=3"
     for lesson in built_in_course():
         for part in range(1, len(lesson.parts) + 1):
             yield f"course?lesson={lesson.name}&part={part}"
