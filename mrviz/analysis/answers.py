@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import Any
 
 from mrviz.engine.mrjob import protocols
@@ -41,10 +42,16 @@ def _decoded_pairs(trace: Trace) -> list[tuple[Any, Any]] | None:
     last = rounds_of(trace)[-1].round
     if not (last and (protocol := protocols.WITH_TYPES.get(last.protocol))):
         return None
+    pairs = []
     try:
-        pairs = [protocol().read(line.encode()) for line in output_lines(trace)]
-        for pair in pairs:
-            as_text(pair)
+        for text in trace.outputs.values():
+            lines = text.split("\n")[:-1]
+            part = [protocol().read(line.encode()) for line in lines]
+            # Quotes and escapes change the order of texts: "a b" comes before "a".
+            keys = [line.partition("\t")[0] for line in lines]
+            is_by_text = keys == sorted(keys) and all(isinstance(key, str) for key, _ in part)
+            pairs += sorted(part, key=itemgetter(0)) if is_by_text else part
+        as_text(pairs)
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         return None  # it holds something that no plain function could write, such as a set
     return pairs

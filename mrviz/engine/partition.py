@@ -91,9 +91,10 @@ class Partitioner:
             into.append(found)
 
     def _note_assigned(self, keys: set[Any]) -> None:
-        """A composite key may be named in full, or by its first field."""
+        """A composite key may be named in full, or by its first field. mrjob's needs no quotes."""
         for key in keys:
-            for name in map(as_text, (key[0], key) if isinstance(key, tuple) else (key,)):
+            names = (key[0], key) if isinstance(key, tuple) else (key,)
+            for name in (key.strip('"'), key) if self.trace.is_mrjob else map(as_text, names):
                 if name in self._by_hand:
                     self.trace.assigned[key] = self._by_hand[name]
 

@@ -3,6 +3,7 @@
 A cut point is the key at which a range starts.
 """
 
+import json
 from bisect import bisect_right
 from operator import itemgetter
 from typing import Any
@@ -63,7 +64,9 @@ class Ranges:
                 f"{len(given)} for {reducers} reducers. Change either, or give no cut "
                 "points and they are sampled."
             )
-        kind = self._trace.key_type
+        kind, first_key = self._trace.key_type, "".join(map(str, self._trace.pairs.keys[:1]))
+        if self._trace.is_mrjob and first_key.startswith('"'):  # the keys are texts, as JSON
+            return [text if text.startswith('"') else json.dumps(text) for text in given]
         return [_read_key(text, kind[0] if isinstance(kind, tuple) else kind) for text in given]
 
 

@@ -35,7 +35,7 @@ def driver_does_the_work(exercises: Sequence[Exercise], code: str | None) -> boo
     first_given: int | None = None
     for exercise in exercises:
         trace = runners.run(exercise.scenario(code), APP)
-        if not trace.rounds:
+        if not trace.rounds or trace.streams or trace.is_mrjob:  # it has no driver
             return False
         answer = _tokens(output_lines(trace))
         if answer and (first_given := _first_round_given_the_answer(trace, answer)) is None:

@@ -11,7 +11,6 @@ from random import Random
 from typing import NamedTuple
 
 from mrviz import runners
-from mrviz.analysis.answers import output_lines
 from mrviz.model.limits import APP, Refusal, TransientError
 from mrviz.teach.exercise import Exercise
 from mrviz.teach.right_answer import RightAnswer
@@ -49,7 +48,7 @@ class Variants(NamedTuple):
         """Return a variant on which the job is wrong, or None if it is right on any."""
         has_changed = False
         for variant, wanted in self.changed:
-            written = _unless_refused(_written, variant, code)
+            written = _unless_refused(_written, variant, code, wanted)
             if written is not None and wanted.differences(written) == ([], []):
                 return None
             has_changed |= written is None or _has_a_new_line(written, self.before)
@@ -78,9 +77,9 @@ def _has_a_new_line(lines: list[str], before: RightAnswer) -> bool:
     return bool(before.differences(list(dict.fromkeys(lines)))[1])
 
 
-def _written(variant: Exercise, code: str) -> list[str] | None:
+def _written(variant: Exercise, code: str, wanted: RightAnswer) -> list[str] | None:
     trace = runners.run(variant.scenario(code), APP)
-    return None if trace.failure else output_lines(trace)
+    return None if trace.failure else wanted.lines_of(trace)
 
 
 def _unless_refused(lines: Callable[..., list[str] | None], *given: object) -> list[str] | None:

@@ -74,7 +74,7 @@ def mark_for_a_student(exercise: Exercise, code: str) -> Mark:
         trial = Trial(key, code)
         findings = trial.findings()
         if (found := findings[name]) and found.case and found.case in key.new and exercise.line:
-            findings[name] = _on_a_fresh_input(exercise, code, found.case)
+            findings[name] = _on_a_fresh_input(exercise, trial.code, found.case)
     return _scored(trial, findings)
 
 

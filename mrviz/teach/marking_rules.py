@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mrviz import runners
 from mrviz.analysis.check import check
 from mrviz.analysis.faults import Report
+from mrviz.engine.streaming.rounds import ending_in_one_reducer
 from mrviz.model.failure import Failure
 from mrviz.model.limits import APP
 from mrviz.model.option_style import OptionStyle
@@ -58,7 +59,9 @@ class Trial:
     """One job's runs on the inputs of a key. Each rule returns a Finding, or None for a pass."""
 
     def __init__(self, key: AnswerKey, code: str) -> None:
-        self.key, self.code = key, code
+        # A pipeline's command lines are not handed in, so it is taken to end as the solution does.
+        self.code = ending_in_one_reducer(code) if key.example.wanted.ends_in_one_reducer else code
+        self.key = key
         self.answers: dict[Case, Finding | None] = {}
         self.costs: dict[Case, dict[str, int]] = {}  # of each run that reached its end
         self.has_output = False

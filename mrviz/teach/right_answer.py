@@ -8,14 +8,13 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from mrviz.analysis.answers import output_lines
-from mrviz.engine.rounds import output_pairs
+from mrviz.analysis.answers import comparable_lines, comparable_pairs
 from mrviz.engine.writables import as_text
 from mrviz.model.trace import Trace, mapped_pairs, rounds_of
 
@@ -24,6 +23,7 @@ Exact = Literal["order", "parts"]  # the order of the lines counts, or their par
 # A number as a program prints it. There is none in 007, in v2 or in 10.0.0.1.
 NUMBER = re.compile(r"(?<![\w.])(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d{1,3})?)(?!\.?\d)")
 _DECIMAL = re.compile(r"\.|[eE][-+]")
+_SQUARE = str.maketrans("()", "[]")
 _USUAL_PLACES = 9
 
 
@@ -44,23 +44,43 @@ class RightAnswer:
     pairs: int  # that the solution's mappers wrote. A longer sum gathers more rounding error
     exact: Exact | None
     part_files: tuple[int, ...]  # the number of each line's part file
+    is_of_mrjob: bool
+    is_dealt_by_hash: bool  # whether a hash of the key chose among several part files
+    ends_in_one_reducer: bool  # whether the solution asks for one reducer in its last round
 
     @staticmethod
     def of(trace: Trace, places: int | None, exact: Exact | None) -> "RightAnswer":
         """Read the answer from the solution's trace. `places` is None if the exercise has none."""
-        lines = output_lines(trace)
-        kinds = _kinds_by_spelling(lines) if trace.streams else _kinds_by_type(trace, places)
+        lines, pairs, last = comparable_lines(trace), comparable_pairs(trace), rounds_of(trace)[-1]
+        kinds = _kinds_by_spelling(lines) if pairs is None else _kinds_by_type(pairs, places)
         return RightAnswer(
             tuple(RightLine(one, tuple(islice(kinds, len(NUMBER.findall(one))))) for one in lines),
             _USUAL_PLACES if places is None else places,
             sum(map(mapped_pairs, rounds_of(trace))),
             exact,
             part_files(trace),
+            is_of_mrjob=trace.is_mrjob,
+            is_dealt_by_hash=last.partitioner in ("hash", "murmur") and len(last.reduced) > 1,
+            ends_in_one_reducer=bool(last.round and last.round.reducers == 1),
         )
 
     @property
     def lines(self) -> list[str]:
         return [line.text for line in self.right_lines]
+
+    def lines_of(self, trace: Trace) -> list[str]:
+        """Return a job's lines, ready to be compared with these."""
+        lines = comparable_lines(trace)
+        if not (trace.is_mrjob or self.is_of_mrjob):
+            return lines
+        # JSON has no tuples, so a line may have either kind of brackets. It is given this answer's.
+        own = {_words(line.translate(_SQUARE)): _words(line) for line in self.lines}
+        for index, line in enumerate(lines):
+            if words := own.get(_words(line.translate(_SQUARE))):
+                pieces = NUMBER.split(_without_end_tab(line))
+                pieces[::2] = words
+                lines[index] = "".join(pieces)
+        return lines
 
     def differences(self, written: Sequence[str]) -> tuple[list[str], list[str]]:
         """Return the right lines that a job did not write, and its lines that are wrong."""
@@ -159,9 +179,9 @@ def _values(line: str) -> list[float]:
     return list(map(float, NUMBER.findall(line)))
 
 
-def _kinds_by_type(trace: Trace, places: int | None) -> Iterator[Kind]:
+def _kinds_by_type(pairs: Iterable[tuple[Any, Any]], places: int | None) -> Iterator[Kind]:
     """Yield the kind of each NUMBER in a job's output, from the type that the job wrote."""
-    items = [item for pair in output_pairs(rounds_of(trace)[-1]) for item in plain_items(pair)]
+    items = [item for pair in pairs for item in plain_items(pair)]
     # If the solution writes no float, `places` can only be meant for the decimals in its texts.
     rounds_texts = places is not None and not any(isinstance(item, float) for item in items)
     for item in items:

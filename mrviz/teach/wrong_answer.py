@@ -1,6 +1,7 @@
 """Says how a job's output differs from the right answer."""
 
-from mrviz.analysis.answers import output_lines
+from collections import Counter
+
 from mrviz.model.trace import Trace
 from mrviz.teach.right_answer import RightAnswer, part_files
 from mrviz.views.words import clip
@@ -8,8 +9,11 @@ from mrviz.views.words import clip
 
 def difference(trace: Trace, wanted: RightAnswer) -> str:
     """Describe one way in which the job's answer is wrong. Return "" if it is right."""
-    written = output_lines(trace)
-    return _wrong_line(written, wanted) or _wrong_position(written, part_files(trace), wanted)
+    written = wanted.lines_of(trace)
+    # mrjob hashes a key with its quotes, so no job of another form could match its part files.
+    hashes_differ = wanted.is_dealt_by_hash and trace.is_mrjob != wanted.is_of_mrjob
+    misplaced = _wrong_order_in_a_part if hashes_differ else _wrong_position
+    return _wrong_line(written, wanted) or misplaced(written, part_files(trace), wanted)
 
 
 def _wrong_line(written: list[str], wanted: RightAnswer) -> str:
@@ -40,6 +44,20 @@ def _wrong_position(written: list[str], files: tuple[int, ...], wanted: RightAns
     for line, ours, right in zip(written, files, wanted.part_files):
         if wanted.exact == "parts" and ours != right:
             return f"The job wrote {_quoted(line)} to part file {ours}, and it belongs in {right}."
+    return ""
+
+
+def _wrong_order_in_a_part(written: list[str], files: tuple[int, ...], wanted: RightAnswer) -> str:
+    """Describe two lines that share a part file in both answers, and are in the wrong order."""
+    times = Counter(wanted.lines)
+    indexes = {line: n for n, line in enumerate(wanted.lines) if wanted.exact and times[line] == 1}
+    latest: dict[tuple[int, int], str] = {}
+    for line, ours in zip(written, files):
+        if line in indexes:
+            both = ours, wanted.part_files[indexes[line]]
+            if indexes[before := latest.get(both, line)] > indexes[line]:
+                return f"The lines are right, but {_quoted(line)} belongs before {_quoted(before)}."
+            latest[both] = line
     return ""
 
 

@@ -25,3 +25,15 @@ def pipeline_rounds(job: Job) -> list[Round]:
             )
         )
     return plans
+
+
+def ending_in_one_reducer(source: str) -> str:
+    """Give a pipeline's last round one reducer, unless it asks for a number of its own."""
+    rounds = script_rounds(source)
+    if len(rounds) < 2 or streaming_of(Job("", source), len(rounds) - 1).get(REDUCERS):
+        return source
+    text = next(iter(rounds[-1].values())).text
+    code = text.rstrip()
+    # The comment takes an empty line's place, so that later lines keep their numbers.
+    end = text[len(code) :].removeprefix("\n") or "\n"
+    return source.replace(text, f"{code}\n# Streaming options: -numReduceTasks 1{end}", 1)

@@ -37,7 +37,7 @@ def first_output_lines(trace: Trace) -> str:
 
 def beside_answer(trace: Trace, wanted: RightAnswer, most: int) -> tuple[str, str]:
     """The right answer and the job's, each with the lines marked that the other lacks."""
-    got = output_lines(trace)
+    got = wanted.lines_of(trace)
     missing, extra = wanted.differences(got)
     return markup.lines_block(wanted.lines, missing, most), markup.lines_block(got, extra, most)
 

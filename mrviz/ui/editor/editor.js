@@ -27,7 +27,7 @@ class Editor {
   constructor(tab) {
     this.tab = tab;
     const button = (label, onclick, className = "") => element("button", { onclick, className }, label);
-    const picker = element("input", { type: "file", accept: ".py,text/*", multiple: true, hidden: true });
+    const picker = element("input", { type: "file", accept: ".py,.ipynb,text/*", multiple: true, hidden: true });
     picker.onchange = async () => {
       const files = await Promise.all([...picker.files].map(async (file) => ({ name: file.name, text: await file.text() })));
       if (files.length) this.replace(opened(files, this.text));
@@ -41,7 +41,7 @@ class Editor {
     const tools = [
       this.drafts,
       button("Start over", () => this.replace(this.data.original)),
-      Object.assign(button("Open .py", () => picker.click()), { title: "Open a job, or mapper.py and reducer.py together." }),
+      Object.assign(button("Open .py", () => picker.click()), { title: "Open a job or a notebook. Choose all of a job's files together, such as mapper.py and reducer.py." }),
       button("Save .py", () => this.download()),
     ];
     const bar = element("div", { className: "bar" }, this.run, this.check, element("span"), ...tools, picker);
