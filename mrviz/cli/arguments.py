@@ -83,6 +83,9 @@ def _parser() -> argparse.ArgumentParser:
     _add_job(export)
     _add_settings(export)
     _add_cluster(export)
+    export.add_argument("--step", metavar="STEP", help="the step to open at; output if not given")
+    about = "the round to open at, from 1; the last if not given"
+    export.add_argument("--round", metavar="N", help=about)
     export.add_argument("--output", type=Path, metavar="PAGE.html", required=True)
     export.set_defaults(command="export")
 

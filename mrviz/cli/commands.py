@@ -209,6 +209,9 @@ def _print_check(scenario: Scenario) -> int:
 
 
 def _export(args: argparse.Namespace) -> int:
+    from mrviz.cli.export_start import check_start, read_start
+
+    start = read_start(place := given(args, ("step", "round")))
     named = (list_files(paths, skips_hidden=False)[0] for paths in (args.files, args.side) if paths)
     files = [path for each in named for path in each.values()]
     if (job := Path(args.job)).is_file() or (job.is_dir() and args.job not in catalog.built_ins()):
@@ -216,13 +219,17 @@ def _export(args: argparse.Namespace) -> int:
     output.refuse_to_overwrite(args.output, files)
     cluster = _cluster(args)
     trace = _run_job(_scenario(args))
-    _write_page(args.output, trace, cluster)
+    check_start(start, trace)
+    shows = "figure" if place else "cluster"
+    _write_page(
+        args.output, trace, cluster=cluster, step=start.step, round=start.round, shows=shows
+    )
     if error := _result_on_cluster(trace, cluster)["error"]:
         tell(f"mrviz: {error}")
     return 1 if error else 0
 
 
-def _write_page(target: Path, trace: Trace, cluster: Cluster | None = None) -> None:
+def _write_page(target: Path, trace: Trace, **shown: Any) -> None:
     """Export the figure. If that takes over a second, a terminal shows a progress bar."""
     from tqdm import tqdm  # imported here, like the figure, so that `run` starts sooner
 
@@ -230,7 +237,7 @@ def _write_page(target: Path, trace: Trace, cluster: Cluster | None = None) -> N
 
     progress = partial(tqdm, desc="Exporting", unit=" runs", delay=1, leave=False, disable=None)
     with contextlib.redirect_stdout(sys.stderr):
-        page = export_page(trace, cluster=cluster, progress=progress)
+        page = export_page(trace, progress=progress, **shown)
     output.write_file(target, page.encode(errors="replace"))
 
 

@@ -10,6 +10,7 @@ from mrviz.views import palette
 
 _FOLDER = Path(__file__).parent
 _LOADER = _FOLDER / "standalone" / "loader.js"
+_SHEETS = "player.css", "figure.css", "rounds.css", "timeline.css", "fitting.css"
 
 
 def packed(data: object) -> str:
@@ -39,10 +40,10 @@ def _with_named_imports(path: Path) -> str:
 
 
 @cache
-def styles(*extra: str) -> str:
-    """The player's style sheets as one text, with any `extra` ones."""
-    sheets = (
-        (_FOLDER / name).read_text("utf-8")
-        for name in ("player.css", "figure.css", "rounds.css", "timeline.css", *extra)
-    )
-    return "".join(sheets) + palette.css()
+def styles() -> str:
+    """The player's style sheets as one text."""
+    return sheets(*_SHEETS) + palette.css()
+
+
+def sheets(*names: str) -> str:
+    return "".join((_FOLDER / name).read_text("utf-8") for name in names)

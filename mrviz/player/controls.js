@@ -61,9 +61,9 @@ export class Controls {
     const speed = html("select", { onchange: () => (player.speed = Number(speed.value)) }, ...speeds);
     this.note = html("p", { class: "note" });
     this.present = button("Present", () => player.togglePresenting());
-    const save = button("Save SVG", () => player.saveSvg());
-    this.unpin = button("Clear the path (Escape)", () => player.escape(), { hidden: "" });
-    const pace = html("label", {}, "Speed", speed);
+    const save = button("Save SVG", () => player.saveSvg(), { class: "save" });
+    this.unpin = button("Clear the path (Escape)", () => player.escape(), { class: "unpin", hidden: "" });
+    const pace = html("label", { class: "pace" }, "Speed", speed);
     return html("div", { class: "bottom" }, this.scrub, byCallLabel, pace, this.note, this.unpin, save, this.present);
   }
 

@@ -66,14 +66,16 @@ def export_page(
     cluster: Cluster | None = None,
     time: float | None = None,
     progress: Callable[[list[Variant]], Iterable[Variant]] = iter,
+    shows: str = "cluster",
 ) -> str:
     """Build a page that opens at `step` of `round` or, with a cluster, at `time` on its timeline.
 
+    If `shows` is "figure", a page with a cluster opens on the figure too.
     The page has no engine, so it carries a run for each setting that its controls reach.
     `progress` wraps the list of those runs, as tqdm does.
     """
     runs = _rerun_all(trace, progress(_variants(trace)), limits, cluster)
-    return _page(trace, runs, step, round, cluster, time)
+    return _page(trace, runs, step, round, shows if cluster else "figure", time)
 
 
 def inline_figure(trace: Trace, round: int | None, cluster: Cluster | None) -> str:
@@ -84,7 +86,7 @@ def inline_figure(trace: Trace, round: int | None, cluster: Cluster | None) -> s
     is_small = _input_bytes(trace) * len(rounds_of(trace)) <= _SMALL and not trace.failure
     runs = _rerun_all(trace, _variants(trace) if is_small else (), COMMAND_LINE, cluster)
     runs[_own_variant(trace)] = _shown(trace, "", cluster)
-    page = escape(_page(trace, runs, LAST_STEP, round, cluster))
+    page = escape(_page(trace, runs, LAST_STEP, round, "cluster" if cluster else "figure"))
     failure = f"<p>{escape(describe_failure(trace.failure))}</p>" if trace.failure else ""
     return (
         f'{failure}<iframe title="A MapReduce job, step by step" allow="fullscreen" '
@@ -144,7 +146,7 @@ def _page(
     runs: dict[Variant, ShownRun],
     step: str,
     round: int | None,
-    cluster: Cluster | None,
+    shows: str,
     time: float | None = None,
 ) -> str:
     job = trace.scenario.job
@@ -155,7 +157,9 @@ def _page(
         "scenes": {f"{n} {str(on).lower()}": shown for (n, on), shown in runs.items()},
         "start": {"reducers": start.reducers, "combiner": start.combines},
         "place": {"step": step, "call": None, "round": round, "time": time},
-        "shows": "cluster" if cluster else "figure",
+        "shows": shows,
+        "styles": player.styles(),
+        "alone": True,
         "welcome": WELCOME,
         "order": list(STEPS),
         "settings": {"least": min(counts), "most": max(counts), "combiner": len(switches) > 1},
@@ -166,7 +170,7 @@ def _page(
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>{escape(title)} - mrviz</title>
-<style>{player.styles("theme.css", "page.css")}</style>
+<style>{player.sheets("theme.css", "page.css")}</style>
 <main><h1>{escape(title)}<small>{escape(about)}</small></h1></main>
 <script id="scenes" type="text/plain">{player.packed(data)}</script>
 {player.inline_scripts("page.js")}

@@ -24,12 +24,12 @@ export class Figure {
   }
 
   /** @param {import("./types.js").Scene} scene @param {import("./ruler.js").Ruler} ruler */
-  load(scene, ruler, width, height, large) {
+  load(scene, ruler, width, height, large, fitted) {
     const before = this.layout?.zoom;
     this.motion.stop();
     this.scene = scene;
     this.paths = new Paths(scene);
-    const layout = (this.layout = layOut(scene, ruler, width, height, large));
+    const layout = (this.layout = layOut(scene, ruler, width, height, large, fitted));
     this.routes = routeBands(scene, layout);
     this.frame = null;
     this.element.classList.toggle("crowded", Boolean(scene.note));

@@ -84,8 +84,8 @@ export class Lanes {
     const definitions = svg("defs", {}, svg("clipPath", { id: "so-far" }, this.reveal), ...patterns());
     const growing = svg("g", { "clip-path": "url(#so-far)" }, ...this.bars, ...this.graves(), ...this.roundMarks());
     const parts = [definitions, ...this.backdrop(), growing, ...this.headers, ...this.calmMark(), this.cursor, key.element];
-    const whole = this.bottom + key.height + 8;
-    const size = { viewBox: `0 0 ${this.width} ${whole}`, width: Math.floor(width), height: Math.floor(whole * zoom) };
+    this.height = this.bottom + key.height + 8;
+    const size = { viewBox: `0 0 ${this.width} ${this.height}`, width: Math.floor(width), height: Math.floor(this.height * zoom) };
     this.element = svg("svg", { class: "lanes", ...size }, ...parts);
   }
 

@@ -9,6 +9,8 @@ const BACK_ROW = 1.25; // makes a chip's text 16 px
 const SMALLEST = 0.925; // and 12 px
 const NARROWEST = [600, 740, 880]; // where chips have no room in less, the figure scrolls sideways
 const NARROWEST_ZOOMED = 640;
+const FITTED_ZOOMS = [SMALLEST, 0.85, 0.78, 0.72, 0.66]; // for a small frame, where the figure may not scroll
+const SMALL_FRAME = { width: 1000, height: 380 };
 const HEADINGS = 22;
 const BOX_TITLE = 20;
 const LANE_GAP = 5;
@@ -36,9 +38,10 @@ const MOST_ROWS = 60;
  * @param {import("./types.js").Scene} scene
  * @param {import("./ruler.js").Ruler} ruler
  * @param {boolean} large  for a projector: leave chips out sooner than draw them small
+ * @param {boolean} fitted  draw it smaller sooner than let it scroll
  * @returns {Layout}
  */
-export function layOut(scene, ruler, width, height, large) {
+export function layOut(scene, ruler, width, height, large, fitted) {
   const contents = new Map();
   for (const step of scene.steps) {
     for (const [cell, clusters] of Object.entries(step.cells)) {
@@ -51,12 +54,32 @@ export function layOut(scene, ruler, width, height, large) {
     return new Planner(scene, ruler, contents, natural, size).layout(zoom);
   };
   const few = natural.size < (width * height) / 1500; // or no zoom can fit, so try none
+  const layout = readable(plan, scene, width, height, large, few);
+  return fitted ? fittedInto(layout, plan, scene, width, height) : layout;
+}
+
+const cramped = ({ columns }) => Object.values(columns).some((column) => column.tight);
+
+/** The drawing that shows the most without scrolling. Only a small frame has smaller text to show more. */
+function fittedInto(usual, plan, scene, width, height) {
+  const fits = (layout) => layout.width * layout.zoom <= width + 1 && layout.height * layout.zoom <= height + 1;
+  const isSmall = width < SMALL_FRAME.width || height < SMALL_FRAME.height;
+  if (fits(usual) && (usual.roomy || !isSmall)) return usual;
+  const all = [usual, ...FITTED_ZOOMS.map((zoom) => plan(zoom))];
+  const fitting = all.filter(fits);
+  const best = (isSmall && fitting.find((one) => one.roomy)) || fitting.find((one) => !cramped(one) && (scene.note || !isSmall));
+  if (best) return best;
+  const smallest = all.at(-1);
+  return fits(smallest) ? smallest : plan(height / smallest.height);
+}
+
+/** The best drawing whose text is large enough to read. It may be larger than its room. */
+function readable(plan, scene, width, height, large, few) {
   for (const zoom of ZOOMS.filter((zoom) => width / zoom >= NARROWEST_ZOOMED && few)) {
     if (large && zoom < BACK_ROW) break;
     const layout = plan(zoom);
     if (layout.roomy) return layout;
   }
-  const cramped = ({ columns }) => Object.values(columns).some((column) => column.tight);
   if (large) {
     const layout = plan(BACK_ROW);
     if (layout.height * BACK_ROW <= height + 1 && (layout.width >= NARROWEST.at(-1) || !cramped(layout))) return layout;

@@ -4,7 +4,8 @@ import { Player } from "./player.js";
 
 const packed = Uint8Array.from(atob(document.getElementById("scenes").textContent), (c) => c.charCodeAt(0));
 const unpacked = new Response(packed).body.pipeThrough(new DecompressionStream("gzip"));
-const { scenes, start, place, ...pageOptions } = await new Response(unpacked).json();
+const { scenes, start, place, styles, ...pageOptions } = await new Response(unpacked).json();
+document.head.append(html("style", {}, styles));
 
 const pagePlayer = new Player(document.querySelector("main"), {
   change({ by = 0, combiner = start.combiner }) {
@@ -19,7 +20,7 @@ function showRun({ reducers, combiner }, more = {}) {
   pagePlayer.load(scene, { ...pageOptions, settings: { ...pageOptions.settings, reducers }, notice, timeline, ...more });
 }
 
-const views = pageOptions.shows === "cluster" ? { figure: "Figure", cluster: "Cluster" } : {};
+const views = Object.values(scenes).some((run) => run.timeline) ? { figure: "Figure", cluster: "Cluster" } : {};
 const buttons = Object.entries(views).map(([shows, title]) =>
   html("button", { value: shows, "aria-pressed": shows === pageOptions.shows, onclick: () => showAs(shows) }, title),
 );
@@ -31,5 +32,4 @@ function showAs(shows) {
   showRun(start);
 }
 
-pagePlayer.element.classList.add("alone");
 showRun(start, { place });

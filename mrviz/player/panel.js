@@ -1,5 +1,6 @@
 // One call, beside the job's code for it. It covers the columns that the step does not use.
 import { html } from "./dom.js";
+import { fitText, mustFit, overflows } from "./fitting.js";
 
 /**
  * @param {HTMLElement} panel
@@ -15,8 +16,8 @@ export function showCall(panel, layout, step, index) {
   const edge = columns.x ? columns.x.x + 10 : columns.o.x;
   const [left, right] = step.name === "reduce" ? [0, columns.r.x - 12] : [edge, width];
   panel.style.fontSize = (right - left) * zoom > 700 ? "1.2em" : "";
-  panel.style.left = `${left * zoom}px`;
-  panel.style.width = `${(right - left) * zoom - 1}px`;
+  panel.style.setProperty("--left", `${left * zoom}px`);
+  panel.style.setProperty("--width", `${(right - left) * zoom - 1}px`);
 
   const row = (name, items) =>
     html("div", {}, html("b", {}, name), html("span", {}, ...items.map((item) => html("code", {}, item))));
@@ -29,4 +30,10 @@ export function showCall(panel, layout, step, index) {
     code.note ? html("p", {}, code.note) : html("pre", {}, ...lines),
     html("div", { class: "rows" }, row("writes", wrote.length ? wrote : ["nothing"])),
   );
+  if (!mustFit(panel) || !overflows(panel)) return;
+  // What the call read and wrote matters more than its code.
+  fitText(panel);
+  if (!overflows(panel)) return;
+  panel.querySelector("pre")?.remove();
+  fitText(panel);
 }

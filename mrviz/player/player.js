@@ -2,6 +2,7 @@
 import { Controls } from "./controls.js";
 import { html } from "./dom.js";
 import { Figure } from "./figure.js";
+import { fitText, mustFit } from "./fitting.js";
 import { handleKey } from "./keys.js";
 import { Listing } from "./listing.js";
 import { Overview } from "./overview.js";
@@ -38,6 +39,7 @@ const HINT = "Point at any pair or line to see its path.";
  * @property {string} [welcome]  said before the last caption, until the first step is taken
  * @property {{least?: number, most?: number, combiner?: boolean} | null} [settings]  null hides them
  * @property {boolean} [guided]  a lesson or a question leads the way, so a run never rewinds by itself
+ * @property {boolean} [alone]  it has a window or a frame to itself, so it fits that and shows the settings
  * @property {boolean} [sends]  whether a key can be sent to another reducer
  * @property {"figure" | "code" | "steps" | "cluster"} [shows]  code adds the job; steps leaves the figure out
  * @property {import("./lanes.js").Timeline | null} [timeline]  what "cluster" shows
@@ -109,6 +111,7 @@ export class Player {
     }
     Object.assign(this, { options, sends, welcome: this.stepped ? "" : welcome });
     if (place) Object.assign(this, { place, playing: false, byCall: place.call !== null, fresh: !guided });
+    this.element.classList.toggle("alone", Boolean(options.alone));
     this.element.dataset.shows = sent ? shows : "nothing";
     const hasRoom = shows === "figure" && this.element.offsetWidth >= OVERVIEW_FROM[this.presenting ? "presenting" : "usual"];
     this.showOverview(this.wantsOverview ?? (Boolean(this.story?.picture) && hasRoom));
@@ -176,7 +179,7 @@ export class Player {
   fit() {
     this.ruler ??= new Ruler(getComputedStyle(this.stage).fontFamily);
     this.size = [this.stage.offsetWidth, this.stage.offsetHeight];
-    this.figure.load(this.scene, this.ruler, ...this.size, this.presenting);
+    this.figure.load(this.scene, this.ruler, ...this.size, this.presenting, mustFit(this.stage));
   }
 
   refit(newFont) {
@@ -328,6 +331,7 @@ export class Player {
       ...scene.legend,
     ];
     this.controls.note.textContent = notes.join(" ").trim() || HINT;
+    if (this.options.alone) for (const box of [this.controls.caption, this.controls.note]) fitText(box);
   }
 
   /** A combiner's input is gone from its cell, so light where that came from. */

@@ -2,6 +2,7 @@
 // The cluster's timeline. It holds the time, and plays, scrubs and steps without any server.
 import { button, icon, iconButton } from "./controls.js";
 import { html } from "./dom.js";
+import { fitText, mustFit } from "./fitting.js";
 import { Lanes, seconds } from "./lanes.js";
 import { downloadSvg } from "./snapshot.js";
 
@@ -128,8 +129,12 @@ export class Timeline {
     const roomy = width > 800 && height / (this.data.machines.length * this.data.slots) > 52;
     const zoom = roomy ? (this.large ? 1.5 : 1.2) : 1;
     this.lanes = new Lanes(this.data, this.board.clientWidth, height - 2, zoom);
+    if (mustFit(this.board) && this.lanes.height * zoom > height) {
+      this.lanes = new Lanes(this.data, width, height - 2, (height - 2) / this.lanes.height);
+    }
     this.board.replaceChildren(this.lanes.element);
     this.show();
+    fitText(this.caption);
   }
 
   show() {
@@ -148,7 +153,10 @@ export class Timeline {
   say(text) {
     const [time = 0, caption = ""] = this.data?.moments.findLast(([at]) => at <= this.time) ?? [];
     const words = text || (time < Math.floor(this.time) ? `At ${seconds(time)}: ${caption}` : caption);
-    if (this.caption.textContent !== words) this.caption.textContent = words;
+    if (this.caption.textContent !== words) {
+      this.caption.textContent = words;
+      fitText(this.caption);
+    }
     this.caption.classList.toggle("failure", !text && Boolean(this.data?.result?.failed) && this.time === this.data?.end);
   }
 
@@ -234,7 +242,7 @@ export class Timeline {
     const [header, field] = [this.lanes.headers[n], this.board].map((one) => one.getBoundingClientRect());
     Object.assign(this.menu.style, { left: `${header.right - field.left + 4}px`, top: `${(header.top + header.bottom) / 2 - field.top}px` });
     this.menu.hidden = false;
-    this.menu.firstChild?.focus();
+    this.menu.firstChild?.focus({ preventScroll: true });
   }
 
   /** @returns {boolean} whether there was anything to close */

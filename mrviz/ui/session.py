@@ -18,7 +18,7 @@ from mrviz.ui.compute.requests import Request
 from mrviz.ui.compute.results import ResultNeeded, Results
 from mrviz.ui.messages import Action, ClientMessage, ServerAck
 from mrviz.ui.nodes import Box, box, html
-from mrviz.ui.pages import KNOWN_ACTIONS, PAGES
+from mrviz.ui.pages import KNOWN_ACTIONS, PAGES, open_page
 from mrviz.ui.pages.page import Arrival, Page
 from mrviz.ui.parts.controls import notice
 from mrviz.ui.parts.header import header
@@ -74,8 +74,10 @@ class Session:
         except Refusal as refusal:
             nodes = [html("refused", notice(str(refusal), "bad"))]
         path, switch = (self.page.path, self.page.view_switch()) if self.page else (None, "")
-        tree = box("page", header(_TITLES, path, switch), *nodes)
-        return Screen(tree, self._ack(message, needed_input), self.tab.results.finish())
+        top = None if self.page and not self.page.has_header else header(_TITLES, path, switch)
+        return Screen(
+            box("page", top, *nodes), self._ack(message, needed_input), self.tab.results.finish()
+        )
 
     def _update(self, message: ClientMessage) -> str | None:
         """Apply the new actions. Returns the id of an input that one of them waits for, if any."""
@@ -118,7 +120,7 @@ class Session:
 
     def _open(self, where: str, arrival: Arrival) -> None:
         path, _, query = where.partition("?")
-        page = PAGES.get(path.strip("/"), PAGES[""]).open(self.tab, params_in(query), arrival)
+        page = open_page(path.strip("/"), self.tab, params_in(query), arrival)
         if self.page and arrival is Arrival.RETURN:
             page.come_back_from(self.page)
         self.page = page

@@ -1,5 +1,6 @@
 // @ts-check
 // The only writer of the URL and of the browser's history.
+import { isEmbedded } from "./embedding.js";
 
 const RETRY_AFTER = 1000; // milliseconds
 
@@ -71,6 +72,7 @@ export class Address {
    * @param {Entry} entry @param {boolean} isNew  whether it follows the current entry or replaces it
    */
   record({ url, state }, isNew) {
+    if (isEmbedded) return; // a frame shares its history with the page around it
     clearTimeout(this.retry);
     isNew ||= this.refused?.isNew ?? false;
     this.refused = { url, state, isNew };

@@ -1,5 +1,6 @@
 // @ts-check
 // Follows Streamlit's connection to the server.
+import { isEmbedded } from "./embedding.js";
 
 const flags = document.documentElement.dataset;
 
@@ -23,9 +24,15 @@ export function followConnection(reconnected) {
     if (!(target instanceof HTMLElement)) return;
     if (!target.closest("[role=dialog]")) focused = target;
     else if ("offline" in flags) {
-      const escape = new KeyboardEvent("keydown", { key: "Escape", bubbles: true });
-      queueMicrotask(() => target.dispatchEvent(escape));
+      queueMicrotask(() => close(target));
       requestAnimationFrame(() => focused?.focus({ preventScroll: true }));
     }
   });
+  // In an embedded page the dialog is hidden. It gets no focus, but it still disables the page.
+  if (isEmbedded) new MutationObserver(() => close(document.querySelector("[role=dialog]"))).observe(document.body, { childList: true });
+}
+
+/** @param {Element | null} dialog  or an element in it */
+function close(dialog) {
+  dialog?.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
 }

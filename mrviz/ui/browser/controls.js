@@ -59,8 +59,16 @@ export function listen(tab) {
     event.preventDefault();
     send(form.querySelector("input"), form.dataset.do);
   });
+  on("click", "button[data-copy]", copy);
   ignoreStrayDoubleClicks();
   holdDownloads();
+}
+
+/** Copies the text of the box that a button names. @param {HTMLButtonElement} button */
+function copy(button) {
+  /** @type {HTMLInputElement} */ (document.getElementById(String(button.dataset.copy))).select();
+  // The newer navigator.clipboard is missing on a class's server that has no HTTPS.
+  if (document.execCommand("copy")) button.textContent = "Copied";
 }
 
 /** The first click of two may bring a new page. The second must not press what is there now. */

@@ -1,5 +1,6 @@
 // @ts-check
 // The user's own inputs, kept in the browser's database. A server asks for one by its id.
+import { isEmbedded } from "./embedding.js";
 import { store, stored } from "./saved_state.js";
 import { createStore, delMany, get, keys, promisifyRequest } from "./vendor/libraries.js";
 
@@ -29,6 +30,7 @@ export class InputStore {
 
   /** @template T @param {() => Promise<T>} use */
   async attempt(use) {
+    if (isEmbedded) return undefined;
     try {
       return await use();
     } catch {

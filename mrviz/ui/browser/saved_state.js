@@ -3,6 +3,7 @@
 //
 // Each tab has its own copy of them, which outlasts a reload. A new tab starts from what
 // any tab wrote last.
+import { isEmbedded } from "./embedding.js";
 
 const ENTRIES = "mrviz-memory";
 const FINISHED = "mrviz-finished";
@@ -16,6 +17,7 @@ const kindOf = (value) => Object.prototype.toString.call(value);
  * @returns {T}
  */
 export function stored(storage, name, otherwise) {
+  if (isEmbedded) return otherwise;
   try {
     const value = JSON.parse(window[storage].getItem(name) ?? "null");
     // What is of another kind is damaged, and the next write replaces it.
@@ -27,6 +29,7 @@ export function stored(storage, name, otherwise) {
 
 /** @param {"localStorage" | "sessionStorage"} storage @param {string} name @param {unknown} value @param {() => void} failed */
 export function store(storage, name, value, failed) {
+  if (isEmbedded) return;
   try {
     window[storage].setItem(name, JSON.stringify(value));
   } catch {

@@ -13,6 +13,7 @@ from mrviz.ui.messages import Action
 from mrviz.ui.nodes import Download, Node, box, html
 from mrviz.ui.pages.page import Arrival, Handler, Page, on_state
 from mrviz.ui.parts import comparison, controls, editor_pane, own_input, stage_tables
+from mrviz.ui.parts.embed_offer import embed_offer
 from mrviz.ui.parts.figure import figure
 from mrviz.ui.parts.settings_bar import settings_bar
 from mrviz.ui.state import addresses, editable_run
@@ -46,6 +47,7 @@ class ExplorePage(Page):
             params = tab.saved.params(SavedState.LAST_VIEW)
         self.state = EditableRunState(tab, *addresses.view_at(params, tab))
         self.checked: View | None = None  # the run for which the user pressed Check
+        self.offers_embed = False
         if names_a_job:
             self.state.start_new_edit()
 
@@ -63,12 +65,16 @@ class ExplorePage(Page):
         editable_run.run_code(self.state, action)
         self.checked = self.state.view.as_pinned() if action.name == "check" else None
 
+    def _offer_embed(self, action: Action) -> None:
+        self.offers_embed = action.value == "on"
+
     actions: ClassVar[Mapping[str, Handler]] = {
         **on_state(NAVIGATION_ACTIONS),
         **on_state(SETTING_ACTIONS),
         **on_state(EDITING_ACTIONS),
         "pane": _open_pane,
         "sample": _choose_input,
+        "embed": _offer_embed,
         "run": _run_or_check,
         "check": _run_or_check,
     }
@@ -127,8 +133,9 @@ class ExplorePage(Page):
             allowed_faults=("kill", "slow"),
         )
         tables = stage_tables.in_two_columns(state, run) if run and shows == "tables" else None
+        bar = settings_bar(state, shows == "cluster")
         return [
-            box("settings", settings_bar(state, shows == "cluster"), self._export(run)),
+            box("settings", bar, html("embed", self._embed_button()), self._export(run)),
             html("notices", *self._notices(run)),
             box("work", box("picture", drawn, tables), self._beside_the_figure(run)),
         ]
@@ -163,7 +170,14 @@ class ExplorePage(Page):
         problems = [controls.notice(problem, "bad") for problem in state.problems]
         problems += [editor_pane.notes(run)] if run and self.path != "edit" else []
         pinned = comparison.summary(state, run) if run else ""
-        return [*problems, controls.row(*said, css="mv-row mv-outcome") if said else "", pinned]
+        offer = embed_offer(state, self.shows == "cluster") if self.offers_embed else ""
+        outcome = controls.row(*said, css="mv-row mv-outcome") if said else ""
+        return [offer, *problems, outcome, pinned]
+
+    def _embed_button(self) -> str:
+        value, is_open = ("off", "true") if self.offers_embed else ("on", "false")
+        about = "Put this figure in slides or a course page."
+        return controls.button("Embed", "embed", value, title=about, aria_expanded=is_open)
 
     def _export(self, run: Run | None) -> Download:
         """The exported page shows the timeline only if this page does."""

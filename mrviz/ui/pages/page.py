@@ -25,6 +25,7 @@ class Page(ABC):
     """Only the constructor, the handlers, `after_action` and `apply_results` may change state."""
 
     path: str
+    has_header: ClassVar[bool] = True
     actions: ClassVar[Mapping[str, Handler]] = {}  # the handler for each kind of action
 
     def __init__(self, tab: Tab) -> None:

@@ -153,9 +153,7 @@ class PracticePage(Page):
     def _downloads(self) -> Iterator[Download]:
         seed, topic = self.seed, self.topic
         sheet = Derive(practice.sheet, seed, topic, self.number)
-        link_to = partial(
-            _link_to, self.tab.home + self.path + self.tab.page_suffix, self._params(self.number)
-        )
+        link_to = partial(_link_to, self.tab.url_of(self.path), self._params(self.number))
         answers = Derive(practice.answer_key, seed, link_to, topic, self.number)
         for key, label, request in (
             ("sheet", "Sheet to print", sheet),

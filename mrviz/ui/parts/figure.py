@@ -30,13 +30,15 @@ def figure(
     shows_settings: bool = False,
     can_assign_keys: bool = False,
     guided: bool = False,
+    alone: bool = False,
 ) -> Component:
     """The figure of a run. With no run, `note` stands in its place.
 
     The browser is sent nothing after the step `stop` of `stop_round`, or after `stop_time` on the
     timeline. `allowed_faults` may hold "kill" and "slow", for a click on a machine. With
     `shows_settings`, Present has controls for the reducers and the combiner. `guided` is for a
-    lesson or a question, where a clicker goes on to the page's next button.
+    lesson or a question, where a clicker goes on to the page's next button. A figure that is
+    `alone` fits its frame, and always has those controls.
     """
     view, get = state.view, state.tab.results.get
     if can_assign_keys and run and run.summary.partitioner == "manual" and not note:
@@ -64,6 +66,7 @@ def figure(
         "shows": _PLAYER_SHOWS.get(shows, "figure"),
         "sends": can_assign_keys,
         "guided": guided,
+        "alone": alone,
         "settings": settings if shows_settings else None,
     }
     return Component("figure", "player/streamlit.js", data, player.styles())

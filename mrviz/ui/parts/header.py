@@ -6,6 +6,7 @@ from mrviz.ui.nodes import Html, html
 from mrviz.ui.parts import controls
 from mrviz.views import markup, palette
 
+OFFLINE = "No server. Trying again"
 _CANNOT_STORE = (
     "This browser cannot store your work, so a reload would lose it. Its storage may be full or "
     "turned off. Use Save .py for your job, and keep a copy of your input."
@@ -18,7 +19,7 @@ def header(titles: Mapping[str, str], open_path: str | None, switch: str) -> Htm
         controls.link(title, path, current=path == open_path) for path, title in titles.items()
     )
     status = markup.tag("span", "Running", "mv-running")
-    status += markup.tag("span", "No server. Trying again", "mv-offline")
+    status += markup.tag("span", OFFLINE, "mv-offline")
     return html(
         "top",
         f'<style>{palette.css()}</style><header class="mv-top"><b>mrviz</b>',

@@ -16,6 +16,7 @@ from mrviz.views.view import View
 
 Params = dict[str, str]
 POSITION_PARAMS = ("step", "call", "round", "time", "stage")
+EMBED = {"embed": "1"}
 _NOT_HELD = (
     "This link's {} was too large to travel with it, and this browser does not hold it. "
     "The {} is shown in its place."
@@ -28,6 +29,11 @@ def address(path: str, params: Mapping[str, str]) -> str:
 
 def params_in(query: str) -> Params:
     return dict(parse_qsl(query, keep_blank_values=True))
+
+
+def is_embedded(params: Params) -> bool:
+    """Whether an address asks for the figure alone. browser/embedding.js reads it the same way."""
+    return params.get("embed", "").lower() in ("1", "true")
 
 
 def whole_number(text: str | None) -> int | None:

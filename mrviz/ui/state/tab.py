@@ -32,6 +32,10 @@ class Tab:
     is_large: bool = False  # the window
     _inputs: LRUCache[str, Files] = field(default_factory=lambda: LRUCache(_INPUTS_HELD))
 
+    def url_of(self, path: str) -> str:
+        """The whole URL of a page, for use outside the app."""
+        return self.home + ((path or "index") + self.page_suffix if self.page_suffix else path)
+
     def stored_input(self, input_id: str) -> Files:
         """The files of an input that the browser has stored, or none if it no longer has them."""
         if input_id not in self._inputs:

@@ -18,7 +18,7 @@ from mrviz.ui.pages import PAGES
 from mrviz.ui.pages.course import built_in_course
 from mrviz.ui.pages.page import Arrival
 from mrviz.ui.session import Screen, Session
-from mrviz.ui.state.addresses import address
+from mrviz.ui.state.addresses import EMBED, address
 from mrviz.ui.state.saved_state import SavedState
 
 HEADER_ALONE = "*"  # in place of an address: the view for any address that has none of its own
@@ -59,6 +59,8 @@ def _addresses(cache: ResultCache) -> Iterator[str]:
     yield from PAGES
     for job in catalog.built_ins():
         yield address("", {"job": job})
+        yield address("", {"job": job} | EMBED)
+    yield address("", EMBED)
     own = own_lessons(lambda file, data: cache.get(ReadLesson(file, data).key))[0]
     for lesson in (*own, *built_in_course()):
         yield address("course", {"lesson": lesson.name})

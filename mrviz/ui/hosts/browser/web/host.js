@@ -1,6 +1,7 @@
 // @ts-check
 // Carries a tab's messages to Python, and draws the answers. Until Python has loaded, it shows the
 // views that were made beforehand, and the tab keeps the user's actions as it would for a server.
+import { firstUse, isEmbedded } from "../../../browser/embedding.js";
 import { HEADER_ALONE, fetchView, firstView } from "./first_views.js";
 import { Hang, Python } from "./python.js";
 import { fetchPython } from "./release.js";
@@ -39,6 +40,12 @@ export class Host {
     await this.showFirstView();
     this.tab.channel = this;
     this.tab.post();
+    if (isEmbedded && this.tab.shown) {
+      // Slides may hold many frames, so one that has its figure loads Python only when it is used.
+      endLoading();
+      await firstUse();
+      showLoading(0);
+    }
     this.python = new Python(await fetchPython(showLoading), this.tab.address.root.href);
     this.work();
   }

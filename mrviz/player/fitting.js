@@ -1,0 +1,18 @@
+// @ts-check
+// For a player that has a window or a frame to itself, where nothing may need scrolling.
+
+const SMALLEST_TEXT = 8; // pixels
+
+/** Whether an element is in such a player. fitting.css decides. @param {Element} element */
+export const mustFit = (element) => getComputedStyle(element).getPropertyValue("--must-fit") !== "";
+
+/** @param {Element} box */
+export const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+
+/** Makes the text of a box smaller until it all shows, if the box must fit. @param {HTMLElement} box */
+export function fitText(box) {
+  box.style.fontSize = "";
+  if (!mustFit(box)) return;
+  let size = parseFloat(getComputedStyle(box).fontSize);
+  while (overflows(box) && size > SMALLEST_TEXT) box.style.fontSize = `${(size -= 0.5)}px`;
+}
