@@ -104,7 +104,9 @@ def test_the_offered_frame_names_the_run_and_its_step(suffix, page):
     session = new_session(sent)
     session.tab.page_suffix = suffix
     boxes = Attributes(node(session.answer(sent, lambda one: one.compute()), "notices").html).of
-    url = f"http://app.test/{page}?job=word-count&reducers=4&step=shuffle&find=%22%3E%3Cb%3E&embed=1"
+    url = (
+        f"http://app.test/{page}?job=word-count&reducers=4&step=shuffle&find=%22%3E%3Cb%3E&embed=1"
+    )
     assert boxes["mv-embed-url"]["value"] == url
     assert Attributes(boxes["mv-embed-frame"]["value"]).of["iframe"]["src"] == url
 

@@ -23,6 +23,7 @@ from mrviz.ui.pages.page import Arrival, Page
 from mrviz.ui.parts.controls import notice
 from mrviz.ui.parts.header import header
 from mrviz.ui.state.addresses import POSITION_PARAMS, address, params_in
+from mrviz.ui.state.carried_work import merge_progress
 from mrviz.ui.state.saved_state import SavedState
 from mrviz.ui.state.tab import InputNeeded, Tab
 
@@ -111,6 +112,10 @@ class Session:
         self.tab.action_number = action.n
         if action.kind == "open":
             self._open(action.value, Arrival(action.target))
+        elif action.kind == "carried":
+            merge_progress(self.tab.saved, SavedState(params_in(action.value)))
+            if self.page:
+                self.page.after_carried_work()
         elif action.kind not in KNOWN_ACTIONS:
             raise UnknownAction(action.name)
         elif self.page and action.kind in self.page.actions:  # or it was for the page before

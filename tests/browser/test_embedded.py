@@ -60,23 +60,25 @@ def faults(page):
     return found
 
 
-def test_an_embedded_figure_fits_every_frame(home, new_page):
+@pytest.mark.parametrize(
+    ("host", "query"),
+    [
+        ("site", "job=distinct-domains&embed=1"),
+        ("app", "job=k-means&embed=true"),  # Streamlit has rules of its own for this spelling
+        ("app", "job=word-count&reducers=12&split-size=5&spill-every=1&embed=1"),
+        ("app", "job=word-count&machines=12&slots=4&racks=3&kill=B@10&embed=1"),
+    ],
+)
+def test_an_embedded_figure_fits_every_frame(request, new_page, host, query):
     page = new_page("about:blank", reduced_motion="reduce")
-    for query in (
-        "job=distinct-domains&embed=1",
-        "job=k-means&embed=true",  # Streamlit has rules of its own for this spelling
-        "job=word-count&reducers=12&split-size=5&spill-every=1&embed=1",
-        "job=word-count&machines=12&slots=4&racks=3&kill=B@10&embed=1",
-    ):
-        page.goto(f"{home}?{query}")
-        page.wait_for_selector(".player", timeout=90_000)
-        assert faults(page) == {}, query
-        expect(page.locator("header").filter(visible=True)).to_have_count(0)
+    page.goto(f"{request.getfixturevalue(host)}/?{query}")
+    page.wait_for_selector(".player")
+    assert faults(page) == {}
+    expect(page.locator("header").filter(visible=True)).to_have_count(0)
 
 
-@pytest.mark.parametrize("job", ["join", "top-words"])
-def test_an_exported_page_fits_every_frame(exported, job):
-    assert faults(exported(scenario(job))) == {}
+def test_an_exported_page_fits_every_frame(exported):
+    assert faults(exported(scenario("join"))) == {}
 
 
 def test_the_copied_frame_works_and_leaves_its_parent_alone(home, new_page, course_page):

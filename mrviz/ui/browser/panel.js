@@ -4,6 +4,7 @@
 import { holds, listen, restoreTyping } from "./controls.js";
 import { listenToInput } from "./own_input.js";
 import { morphdom } from "./vendor/libraries.js";
+import { listenToWorkMenu } from "./work_menu.js";
 
 let listening = false;
 
@@ -12,7 +13,7 @@ let listening = false;
  * @param {import("./tab.js").Tab} tab
  */
 export default function mount({ parentElement, data }, tab) {
-  if (!listening) for (const start of [listen, listenToInput]) start(tab);
+  if (!listening) for (const start of [listen, listenToInput, listenToWorkMenu]) start(tab);
   listening = true;
   tab.show(data.done);
   const [wanted, cue] = [document.createElement("div"), revealed(parentElement)?.dataset.reveal];

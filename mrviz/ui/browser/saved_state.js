@@ -47,6 +47,12 @@ export class SavedState {
     this.finished = stored("localStorage", FINISHED, []);
   }
 
+  /** The latest that any tab has written. This tab's own fills in, in case the browser stores nothing. */
+  ofEveryTab() {
+    const finished = new Set([...stored("localStorage", FINISHED, []), ...this.finished]);
+    return { entries: { ...this.entries, ...stored("localStorage", ENTRIES, {}) }, finished: [...finished] };
+  }
+
   /** @param {Record<string, string>} entries @param {string[]} finished */
   write(entries, finished) {
     const names = Object.keys({ ...this.entries, ...entries });
@@ -59,7 +65,7 @@ export class SavedState {
     }
     /** @type {string[]} */
     const before = stored("localStorage", FINISHED, []);
-    this.finished = [...new Set([...before, ...finished])];
+    this.finished = [...new Set([...before, ...this.finished, ...finished])];
     if (this.finished.length > before.length) store("localStorage", FINISHED, this.finished, this.failed);
   }
 }

@@ -5,6 +5,7 @@
 // acknowledgement has covered, and repeats the last acknowledgement. So any one message is enough for
 // a server to go on, whichever messages were lost and whether or not it was restarted.
 import { Address } from "./address.js";
+import { DraftStore } from "./draft_store.js";
 import { InputStore } from "./input_store.js";
 import { SavedState } from "./saved_state.js";
 
@@ -54,6 +55,7 @@ export class Tab {
   /** @param {URL} root  the app's first page @param {string} [suffix]  what follows a page's path in its URL */
   constructor(root, suffix = "") {
     this.saved = new SavedState(this.cannotStore);
+    this.drafts = new DraftStore(this.cannotStore);
     this.inputs = new InputStore(this.cannotStore);
     this.address = new Address(root, suffix, (arrival, address) => this.open(arrival, address));
     this.open(this.address.arrival, this.address.current());

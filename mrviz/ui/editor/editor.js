@@ -1,6 +1,6 @@
 // The job editor, as a Streamlit component.
 // Every change is kept in the browser's storage, so a reload loses nothing.
-import { readDrafts, saveDraft, titleOf } from "./drafts.js";
+import { titleOf } from "./draft_title.js";
 import { fileName } from "./file_name.js";
 import { opened } from "./scripts.js";
 import * as CodeMirror from "./vendor/codemirror.js";
@@ -50,6 +50,10 @@ class Editor {
     this.banner = element("div", { className: "offer" }, this.offered, ...choices);
     this.frame = element("div", { className: "frame" }, this.status);
     this.element = element("div", { className: "editor" }, bar, this.banner, this.frame);
+    tab.drafts.addEventListener("added", () => {
+      if (this.element.isConnected) this.receive(this.data, true);
+      else this.data = undefined; // so that it looks for a draft when it is next shown
+    });
   }
 
   /** A new view has a new undo history, so Ctrl+Z cannot bring back another job. */
@@ -84,12 +88,12 @@ class Editor {
   }
 
   /** @param {{code: string, original: string, name: string, sitting: string, line: number | null, run: string, check: string}} data */
-  receive(data) {
+  receive(data, hasNewDrafts = false) {
     const before = this.data;
     this.data = data;
     this.run.textContent = data.run;
     this.check.textContent = data.check;
-    if (data.sitting !== before?.sitting) this.sitDown();
+    if (hasNewDrafts || data.sitting !== before?.sitting) this.sitDown();
     else if (!this.draft && data.code !== before.code) this.start(data.code);
     this.showState(true);
   }
@@ -97,7 +101,7 @@ class Editor {
   /** Go on with this sitting's draft. Without one, show the code that was asked for, and offer a draft. */
   sitDown() {
     const { code, original, name, sitting } = this.data;
-    const drafts = readDrafts();
+    const drafts = this.tab.drafts.all();
     const isExercise = (one) => one.sitting.startsWith("exercise/");
     const older = drafts.find((draft) => draft.origin === original);
     this.draft = drafts.find((draft) => draft.sitting === sitting) ?? (isExercise(this.data) ? older : undefined);
@@ -116,7 +120,7 @@ class Editor {
 
   listDrafts() {
     const texts = new Map([[this.data.code, "The code that was opened or last run"]]);
-    for (const draft of readDrafts()) if (!texts.has(draft.text)) texts.set(draft.text, titleOf(draft));
+    for (const draft of this.tab.drafts.all()) if (!texts.has(draft.text)) texts.set(draft.text, titleOf(draft));
     const options = [...texts].map(([value, title]) => element("option", { value }, title));
     this.drafts.replaceChildren(element("option", { hidden: true, selected: true }, "Drafts"), ...options);
   }
@@ -130,7 +134,7 @@ class Editor {
 
   typed() {
     const { name, sitting } = this.data;
-    this.draft = saveDraft(this.draft, { text: this.text, name, sitting }, this.tab.cannotStore);
+    this.draft = this.tab.drafts.save(this.draft, { text: this.text, name, sitting });
     if (this.text === this.other?.text) this.offer();
     queueMicrotask(() => this.showState(false));
   }

@@ -49,6 +49,9 @@ class Page(ABC):
     def apply_results(self) -> None:  # noqa: B027
         """Called before `render`, for changes that follow from a result, such as a goal reached."""
 
+    def after_carried_work(self) -> None:  # noqa: B027
+        """Called when the progress from a student's file has been merged into the saved state."""
+
     def come_back_from(self, previous: "Page") -> None:  # noqa: B027
         """Called when Back or Forward has opened this page in place of `previous`."""
 

@@ -16,17 +16,15 @@ from mrviz.ui.parts.controls import button, element, link, notice, say
 from mrviz.ui.parts.figure import cut_bytes, figure
 from mrviz.ui.state.addresses import Params, address, whole_number
 from mrviz.ui.state.run_state import NAVIGATION_ACTIONS, RunState
-from mrviz.ui.state.saved_state import SavedState, digest
+from mrviz.ui.state.saved_state import FIRST_TRY, SavedState, digest
 from mrviz.ui.state.tab import Tab
 from mrviz.views import markup
 from mrviz.views.view import LAST_STEP
 
 _LAST = 1_000_000
 _LONGEST_ANSWER = 200
-_MOST_ANSWERS = 100  # that the browser remembers
 # The last step that can be shown before a question is answered, by the step that holds its answer.
 _SAFE_STOPS = {"split": None, "output": "split"}
-_FIRST_TRY = "\t"  # before the key of a stored answer that was a wrong first try. No seed has it
 _SEED = "The same seed always gives the same questions, so a class can share one."
 
 
@@ -41,13 +39,16 @@ class PracticePage(Page):
     def __init__(self, tab: Tab, params: Params, arrival: Arrival) -> None:
         super().__init__(tab)
         given = params or tab.saved.params(SavedState.PRACTICE)
-        self.topic = given["topic"] if given.get("topic") in practice.TOPICS else ""
-        self._open(given.get("seed", ""), whole_number(given.get("question")) or 1)
+        self._open_at(given)
         self.state.set_position(given)
         if "reveal" in given:  # a link from an answer key
             self._reveal(Action("reveal"))
         if given.get("topic", "") != self.topic:
             self.state.problems = [f"There is no topic {given['topic'][:40]!r}. There is: cluster."]
+
+    def _open_at(self, params: Params) -> None:
+        self.topic = params["topic"] if params.get("topic") in practice.TOPICS else ""
+        self._open(params.get("seed", ""), whole_number(params.get("question")) or 1)
 
     def _open(self, seed: str, number: int) -> None:
         saved = self.tab.saved
@@ -57,6 +58,11 @@ class PracticePage(Page):
         self.stop = _SAFE_STOPS.get(self.asked.view.step, "map")
         self.state = RunState(self.tab, replace(self.asked.view, step=self._first_step()))
         saved.set_params(SavedState.PRACTICE, self._params(self.number))
+
+    def after_carried_work(self) -> None:
+        given = self.tab.saved.params(SavedState.PRACTICE)
+        if given != self._params(self.number):
+            self._open_at(given)
 
     def _first_step(self) -> str:
         is_open = self._answer(self.number) is None
@@ -71,7 +77,7 @@ class PracticePage(Page):
 
     def _answer_key(self, number: int, is_first_try: bool = False) -> str:
         """The key under which the browser stores an answer."""
-        return f"{_FIRST_TRY if is_first_try else ''}{self.seed}/{number}{self.topic}"
+        return f"{FIRST_TRY if is_first_try else ''}{self.seed}/{number}{self.topic}"
 
     def _answer(self, number: int, is_first_try: bool = False) -> str | None:
         """A question's final answer, or its wrong first try. It is "" if it was only shown."""
@@ -83,7 +89,7 @@ class PracticePage(Page):
             answers.pop(self._answer_key(self.number, earlier), None)
         if answer is not None:
             answers[self._answer_key(self.number, is_first_try)] = answer
-        self.tab.saved.set_params(SavedState.ANSWERS, dict([*answers.items()][-_MOST_ANSWERS:]))
+        self.tab.saved.set_answers(answers)
 
     def _choose_seed(self, action: Action) -> None:
         self._open(action.value, 1)

@@ -7,6 +7,8 @@ import secrets
 from hashlib import sha256
 from urllib.parse import parse_qsl, urlencode
 
+FIRST_TRY = "\t"  # before the key of a stored answer that was a wrong first try. No seed has it
+_MOST_ANSWERS = 100
 _MOST_APPROVED = 40
 
 
@@ -33,6 +35,10 @@ class SavedState:
 
     def set_params(self, key: str, params: dict[str, str]) -> None:
         self.entries[key] = urlencode(params)
+
+    def set_answers(self, answers: dict[str, str]) -> None:
+        """Store the practice answers. If there are too many, the first ones are dropped."""
+        self.set_params(self.ANSWERS, dict([*answers.items()][-_MOST_ANSWERS:]))
 
     @staticmethod
     def lesson_key(lesson: str) -> str:
