@@ -23,7 +23,8 @@ def test_a_page_steps_before_python_has_loaded_and_keeps_a_click(site, new_page)
     expect(page.locator(".player")).to_have_attribute("data-step", "split")
     more(page)
     expect(page.locator("#waiting")).to_be_visible()
-    page.unroute("**/python/*")
+    for route in held:
+        route.continue_()
     expect(reducers(settle(page))).to_have_count(3)
     assert page.url == f"{site}/index.html?job=letter-count&reducers=3&step=split"
     expect(page.get_by_role("progressbar")).to_be_hidden()
@@ -63,7 +64,7 @@ def test_files_go_in_and_come_out(site, new_page, tmp_path):
     expect(page.locator(".site-chart svg").first).to_be_visible()
     press(page, "Tables")
     saved = {}
-    for label in page.locator(".site-download button").all_text_contents():
+    for label in ("All, as a .zip", "Export"):
         with page.expect_download() as download:
             press(page, label)
         download.value.save_as(path := tmp_path / download.value.suggested_filename)

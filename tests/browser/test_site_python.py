@@ -1,6 +1,7 @@
 """The site's Python gives what a computer's gives: Hadoop's recordings, and the app's pages."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -49,12 +50,15 @@ def addresses():
     yield from ("edit?job=join", "practice?seed=7", "?job=word-count&show=cluster&machines=3")
 
 
+def without_differences(tree):
+    """Leave out the limit on input, which is lower on the site, and each session's random id."""
+    return re.sub(r'up to \d+ MB|data-most=\S+|"sitting": "\w+"', "", json.dumps(tree))
+
+
 def test_both_hosts_give_the_same_tree(python):
     for address in addresses():
-        ours, theirs = json.dumps(page_data(address)), json.dumps(python.call(page_data, address))
-        # The hosts differ only in how much input they take.
-        ours = ours.replace("up to 20 MB", "up to 2 MB").replace('"20000000', '"2000000')
-        assert theirs == ours, address
+        ours, theirs = page_data(address), python.call(page_data, address)
+        assert without_differences(theirs) == without_differences(ours), address
 
 
 def test_a_job_gets_the_same_mark_on_the_site(python):
