@@ -15,7 +15,7 @@ from mrviz.teach.exercise import Exercise
 from mrviz.teach.exercise_file import exercises
 from mrviz.teach.marking import mark
 
-TEXT = "pear fig\nfig café cafz fig\nkiwi apple\nplum pear\n"
+TEXT = "pear fig ox\nfig café cafz fig\nkiwi apple\nplum pear yak\n"  # both reducers get words
 
 
 @pytest.fixture(autouse=True)
@@ -139,6 +139,7 @@ def test_mrviz_mark_takes_every_form(tmp_path, capsys):
         "5/mapper.py": MAP,
         "5/reducer.py": REDUCE,
         "6/job.py": mrjob(WORDS + ADD.replace("sum", "max")),
+        "7/job.py": f"from mrjob.protocol import PickleProtocol\n{CLASS}",
     }
     for name, text in files.items():
         (path := tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -147,4 +148,4 @@ def test_mrviz_mark_takes_every_form(tmp_path, capsys):
     (tmp_path / "hw.toml").write_text(exercise, "utf-8")
     assert main(["mark", str(tmp_path / "hw.toml"), str(tmp_path / "class")]) == 0
     rows = csv.DictReader(io.StringIO(capsys.readouterr().out))
-    assert [row["result"] for row in rows] == ["pass"] * 5 + ["fail"]
+    assert [row["result"] for row in rows] == ["pass"] * 5 + ["fail", "review"]

@@ -21,6 +21,7 @@ from mrviz.views import tables
 from mrviz.views.advice import advice
 from mrviz.views.code import snippet
 from mrviz.views.failures import describe_failure
+from mrviz.views.figure.calls import group_call
 from mrviz.views.figure.story import build_story
 from mrviz.views.remarks import notes_on
 
@@ -86,7 +87,15 @@ def test_the_figure_shows_each_steps_own_methods():
     assert snippet(ran.rounds[0], "combiner").text.split() == (
         ["def", "add(self,", "word,", "counts):", "yield", "word,", "sum(counts)"]
     )
+    assert build_story(ran, find="b")["rounds"][0]["scene"]["found"]
+    assert len(tables.reducer_calls(ran.rounds[0]).find("b")) == 1
     assert export_page(ran).startswith("<!")
+
+
+def test_the_figure_shows_a_sorted_value_as_the_reducer_gets_it():
+    (ran,) = trace(JOBS["sorted values"].code, "bo,tea,9\nann,tea,3\n").rounds
+    given = group_call(ran, "Reducer 0", "reducer", ran.reduced[0][0])["given"]
+    assert given == [("key", ['"tea"']), ("values", ['[3.0, "ann"]', '[9.0, "bo"]'])]
 
 
 BY_PRICE = """

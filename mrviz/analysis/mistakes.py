@@ -110,10 +110,9 @@ def _misnamed(
             continue
         value = getattr(statement, "value", None)
         is_function = value is None or isinstance(value, ast.Name | ast.Lambda)
-        for close in get_close_matches(name.lower().replace("_", ""), _INTENDED_NAME, 1, 0.85):
-            meant = _INTENDED_NAME[close]
-            if meant not in found.union(defined) and is_function != (meant in _TYPES):
-                yield Remark("misnamed", name, meant, statement.lineno)
+        meant = _intended(name)
+        if meant and meant not in found.union(defined) and is_function != (meant in _TYPES):
+            yield Remark("misnamed", name, meant, statement.lineno)
 
 
 def _misnamed_methods(
@@ -121,16 +120,23 @@ def _misnamed_methods(
 ) -> Iterator[Remark]:
     """Detect unused methods that resemble one which an mrjob class lacks, or that no step has."""
     used = {node.attr for node in ast.walk(whole) if isinstance(node, ast.Attribute)}
-    known = (*METHODS.values(), "steps")
     for owner in (one for one in main.body if isinstance(one, ast.ClassDef) and one.bases):
         for name, method in defined_in(owner).items():
             if name in used or not isinstance(method, ast.FunctionDef):
                 continue
-            if name in METHODS.values() and "steps" in defined_in(owner):
-                yield Remark("in-no-step", name, line=method.lineno)
-            for meant in get_close_matches(METHODS.get(name, name).lower(), known, 1, 0.65):
-                if meant not in defined and "steps" not in defined:
+            if name in METHODS.values():
+                if "steps" in defined_in(owner):
+                    yield Remark("in-no-step", name, line=method.lineno)
+            elif "steps" not in defined:
+                meant = {**METHODS, "driver": "steps"}.get(_intended(name))
+                if meant and meant not in defined:
                     yield Remark("misnamed", name, meant, method.lineno)
+
+
+def _intended(name: str) -> str:
+    """The part of a job that a name resembles, or an empty text."""
+    close = get_close_matches(name.lower().replace("_", ""), _INTENDED_NAME, 1, 0.85)
+    return _INTENDED_NAME[close[0]] if close else ""
 
 
 def _left_out_of_the_rounds(trace: Trace, defined: dict[str, ast.stmt]) -> Iterator[Remark]:

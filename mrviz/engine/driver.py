@@ -77,7 +77,7 @@ class DriverContext:
             _type("value_type", value_type),
         )
         try:
-            _require_reducers(plan, self._settings)
+            _require_reducers(plan, self._settings, stage="driver")
             self._results.append(self._run_round(plan))
         except (JobFailed, Refusal) as stopped:
             self._stopped_by = stopped
@@ -124,7 +124,7 @@ def _run_planned_rounds(job: LoadedJob, run_round: Callable[[Round], Result]) ->
         if len(job.planned) > MAX_ROUNDS:
             raise LimitReached("too-many-steps")
         for plan in job.planned:
-            _require_reducers(plan, job.trace.scenario.settings)
+            _require_reducers(plan, job.trace.scenario.settings, stage="load")
             run_round(plan)
     except LimitReached as reached:
         raise JobFailed(failure_from(reached)) from None
@@ -147,9 +147,9 @@ def _call_the_driver(job: LoadedJob, run_round: Callable[[Round], Result]) -> No
         raise JobFailed(Failure("no-rounds", stage="driver", line=job.line_of("driver")))
 
 
-def _require_reducers(plan: Round, settings: Settings) -> None:
+def _require_reducers(plan: Round, settings: Settings, stage: str) -> None:
     if "reducer" in plan.functions and plan.reducers is None and not settings.reducers:
-        raise JobFailed(Failure("no-reducers", {"name": plan.name}, stage="driver"))
+        raise JobFailed(Failure("no-reducers", {"name": plan.name}, stage=stage))
 
 
 def scenario_of(plan: Round, whole: Scenario) -> Scenario:

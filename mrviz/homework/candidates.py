@@ -39,6 +39,8 @@ def row_of(
     for job in found:
         if isinstance(mark := by_code[job.code], BaseException):
             return _stopped(student, mark)
+        if mark.unsupported:
+            return row(None, f"{job.files[0]} could not be run. {mark.unsupported}")
         marks.append(mark)
     first, names = marks[0], [job.files[0] for job in found]
     if any(mark.score != first.score for mark in marks):

@@ -47,6 +47,7 @@ class Mark:
     shuffled: int | None  # the most pairs, on the example or a test
     overrun: str  # the part of the budget that the job went past
     untried: tuple[Part, ...]  # the hidden tests, on the site
+    unsupported: str = ""  # what mrviz could not run of a job that may well be right
 
     @property
     def passed(self) -> bool:
@@ -113,6 +114,7 @@ def _scored(trial: Trial, findings: dict[str, Finding | None]) -> Mark:
         trial.shuffled,
         first.overrun,
         key.untried,
+        trial.unsupported,
     )
 
 

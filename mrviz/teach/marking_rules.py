@@ -34,6 +34,7 @@ class Finding:
     overrun: str = ""  # the part of the budget that the job went past
 
 
+_UNSUPPORTED = ("not-in-mrjob", "mrjob-classes", "mrjob-jobconf", "mrjob-options")
 NOT_EARNED = Finding("this counts only once the job works out a right answer from its input.")
 DRIVER_WORKS = Finding(
     "the driver reads every line through pairs and does the work itself. A driver runs on one "
@@ -65,6 +66,7 @@ class Trial:
         self.answers: dict[Case, Finding | None] = {}
         self.costs: dict[Case, dict[str, int]] = {}  # of each run that reached its end
         self.has_output = False
+        self.unsupported = ""  # says what the job uses that mrviz cannot run, if anything
         self._try(key.example)
         for case in key.new:
             self._try(case)
@@ -83,6 +85,8 @@ class Trial:
     def _try(self, case: Case) -> None:
         trace = self._run(case)
         self.answers[case] = wrong_on(case, trace)
+        if case is self.key.example and trace.failure and trace.failure.kind in _UNSUPPORTED:
+            self.unsupported = cause(trace.failure)
         if not trace.failure:
             self.costs[case] = {name: of(trace) for name, (of, _) in BUDGETS.items()}
             self.has_output |= any(trace.outputs.values())

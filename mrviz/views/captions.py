@@ -64,7 +64,10 @@ def mapped(trace: Trace) -> str:
         f" wrote {plural(_written_by_calls(trace.mapped), 'pair')}."
         + (_hooks(trace.mapped) or " A pair is a key and a value.")
     )
-    if trace.is_mrjob and '"' in "".join(map(str, trace.pairs.keys[:1])):
+    first_key = "".join(map(str, trace.pairs.keys[:1])) if trace.is_mrjob else ""
+    if "\t" in first_key:
+        return f"{caption} Here mrjob moves each value into its key, so that the sort sees it."
+    if '"' in first_key:
         return f"{caption} mrjob writes both as JSON, which puts quotes around a text."
     if isinstance(trace.key_type, tuple):
         return f"{caption} Here the key is composite: it has {len(trace.key_type)} fields."
@@ -177,7 +180,8 @@ def output(trace: Trace) -> str:
     job = "This round" if trace.round else "The job"
     if not lines:
         return f"{who} {job} wrote nothing, so they are empty."
-    shown = ["“" + clip(rounded(line.replace("\t", ": ")), 34) + "”" for line in lines[:5]]
+    first = [line.replace('"', "") if trace.is_mrjob else line for line in lines[:5]]
+    shown = ["“" + clip(rounded(line.replace("\t", ": ")), 34) + "”" for line in first]
     if len(lines) > len(shown):
         return f"{who} {job} wrote {plural(len(lines), 'line')}, starting with {shown[0]}."
     return f"{who} {job} wrote {listed(shown, 5)}."

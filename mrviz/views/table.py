@@ -7,6 +7,8 @@ from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from mrviz.views.words import is_in_quotes
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -76,7 +78,10 @@ class Table:
             lists = (cell for cell in row if isinstance(cell, ListCell))
             keys = [cell.key(pair) for cell in lists if cell.key for pair in cell.items]
             keys += [row[n] for n in key_columns]
-            return any(text == key or text.startswith(f"({key}, ") for text in keys)
+            return any(
+                text == key or text.startswith(f"({key}, ") or is_in_quotes(key, text)
+                for text in keys
+            )
 
         if self.columns[-1] == "line":
             return [n for n in range(len(self)) if key in self.row(n)[-1]]

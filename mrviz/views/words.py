@@ -70,6 +70,11 @@ def fields(trace: Trace, key: Any) -> list[str]:
     return [show(trace, field) for field in (key if isinstance(key, tuple) and key else (key,))]
 
 
+def is_in_quotes(name: str, shown: str) -> bool:
+    """Whether a key as it is shown, or its first field, is this name in quotes, as mrjob has it."""
+    return shown.partition(_SIGNS["\t"])[0] == f'"{name}"'
+
+
 def show_pair(trace: Trace, pair: int) -> str:
     return f"{show(trace, trace.pairs.keys[pair])}: {show(trace, trace.pairs.values[pair])}"
 

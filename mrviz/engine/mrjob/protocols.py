@@ -6,12 +6,18 @@ from typing import Any
 
 
 class JSONProtocol:
+    _last_key: tuple[str | None, Any] = None, None  # a reducer reads one key many times in a row
+
     def read(self, line: bytes) -> tuple[Any, Any]:
         key, value = line.decode().split("\t", 1)
-        return json.loads(key), json.loads(value)
+        if key != self._last_key[0]:
+            self._last_key = key, json.loads(key)
+        return self._last_key[1], int(value) if value.isdecimal() else json.loads(value)
 
     def write(self, key: Any, value: Any) -> bytes:
-        return f"{json.dumps(key)}\t{json.dumps(value)}".encode()
+        # Most values are counts, and json is several times slower for them than str and int are.
+        text = str(value) if type(value) is int else json.dumps(value)
+        return f"{json.dumps(key)}\t{text}".encode()
 
 
 class ReprProtocol:

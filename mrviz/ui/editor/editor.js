@@ -30,7 +30,9 @@ class Editor {
     const picker = element("input", { type: "file", accept: ".py,.ipynb,text/*", multiple: true, hidden: true });
     picker.onchange = async () => {
       const files = await Promise.all([...picker.files].map(async (file) => ({ name: file.name, text: await file.text() })));
-      if (files.length) this.replace(opened(files, this.text));
+      const text = opened(files, this.text);
+      if (text !== null) this.replace(text);
+      else if (files.length) this.status.textContent = "That notebook has no job in a %%mrviz or %%writefile cell";
       picker.value = "";
     };
     this.run = button("Run", () => this.submit("run"), "main");

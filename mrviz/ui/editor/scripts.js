@@ -6,6 +6,7 @@ const PARTS = { mapper: /map/i, combiner: /combin/i, reducer: /reduc/i };
 const HEADING = /^# --- ((?:Streaming|Module): [\w/]+)(?:\.py)? ---[ \t\r]*$/m;
 const READS_LINES = /\bstdin\b|\bfileinput\b|\binput\(/;
 const IS_A_JOB = /^def (mapper\([^)]*,|driver\()|^class .*\bMRJob\b|^# --- Streaming: /m;
+const SCRIPT_NAME = /^(map|mapper|combiner?|reducer?)_?\d{0,9}$/;
 const COPY_NUMBER = /(-\d{1,3}| ?\(\d{1,3}\))?\.py$/i;
 
 /** @typedef {{name: string, text: string}} Opened */
@@ -31,13 +32,13 @@ function imports(code, file) {
 
 /**
  * The editor's text after some files were opened. One script or module that is opened alone takes
- * the place of its own section, or is added.
+ * the place of its own section, or is added. A notebook with no job gives null.
  * @param {Opened[]} chosen
  * @param {string} before
  */
 export function opened(chosen, before) {
   const files = chosen.flatMap((file) => (/\.ipynb$/i.test(file.name) ? filesInNotebook(file.text) : [file]));
-  if (!files.length) return `# This notebook has no job in a %%mrviz cell or in %%writefile cells.\n${before}`;
+  if (!files.length) return null;
   if (files.length > 1) return asText(jobOf(files));
   const [file] = files;
   const job = read(before);
@@ -70,7 +71,8 @@ function jobOf(files) {
     const unnamed = ["mapper", "reducer", "combiner"].filter((part) => !named.some((file) => partOf(file) === part));
     for (const file of own) {
       const part = partOf(file) ?? unnamed.shift();
-      if (part) sections.set(`Streaming: ${part}${isPipeline ? roundOf(file) : ""}`, file.text);
+      const inAPipeline = SCRIPT_NAME.test(moduleOf(file)) ? moduleOf(file) : `${part}${roundOf(file)}`;
+      if (part) sections.set(`Streaming: ${isPipeline ? inAPipeline : part}`, file.text);
     }
   }
   // A file that nothing imports is kept too, so that no opened code is lost.

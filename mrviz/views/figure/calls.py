@@ -1,7 +1,7 @@
 """Describes single calls of the job's functions, for the figure's "One call at a time"."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from mrviz.engine.side import side_of
 from mrviz.model.trace import Call, Trace
@@ -45,8 +45,8 @@ def map_call(trace: Trace, n: int, record: int) -> CallText:
 def group_call(trace: Trace, who: str, role: str, call: Call) -> CallText:
     """Describe a call of the combiner or the reducer. `who` names its task."""
     given, written = call
-    key = show(trace, trace.pairs.keys[given[0]], 60)
-    values = [show(trace, value, 40) for value in trace.pairs.values_of(given[:_MOST_LISTED])]
+    pairs = [_as_received(trace, pair) for pair in given[:_MOST_LISTED]]
+    key, values = show(trace, pairs[0][0], 60), [show(trace, value, 40) for _, value in pairs]
     wrote = _pairs(trace, written)
     result = listed([clip(text, 50) for text in wrote]) if 0 < len(written) < 3 else ""
     caption = (
@@ -61,6 +61,15 @@ def group_call(trace: Trace, who: str, role: str, call: Call) -> CallText:
         "given": [("key", [key]), ("values", _with_rest(values, len(given)))],
         "wrote": wrote,
     }
+
+
+def _as_received(trace: Trace, pair: int) -> tuple[Any, Any]:
+    """A pair as the job's function gets it. mrjob takes a sorted value out of the key again."""
+    key, value = trace.pairs.keys[pair], trace.pairs.values[pair]
+    if trace.is_mrjob and "\t" in str(key):
+        key, _, moved = str(key).partition("\t")
+        return key, f"{moved}\t{value}" if value else moved
+    return key, value
 
 
 def hook_call(trace: Trace, who: str, role: str, hook: Hook, written: range) -> CallText:

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from mrviz.model.trace import Trace, mapped_pairs, pairs_in
-from mrviz.views.words import fields, plural, show
+from mrviz.views.words import fields, is_in_quotes, plural, show
 
 T = TypeVar("T")
 REST = 0  # the token of the pairs that have no chip of their own
@@ -88,8 +88,13 @@ def _matching(trace: Trace, weights: Counter[Any], find: str) -> list[Any]:
         return []
     if find in weights:
         return [find]
-    named = (key for key in weights if find in (show(trace, key), fields(trace, key)[0]))
+    named = (key for key in weights if _is_named(trace, key, find))
     return list(islice(named, _MOST_FOUND))
+
+
+def _is_named(trace: Trace, key: Any, name: str) -> bool:
+    text = show(trace, key)
+    return name in (text, fields(trace, key)[0]) or (trace.is_mrjob and is_in_quotes(name, text))
 
 
 def _heaviest(trace: Trace, weights: Counter[Any], keys: list[Any]) -> list[Any]:
