@@ -37,7 +37,10 @@ def test_the_lectures_links_open():
     asked = [(url.path, dict(parse_qsl(url.query))) for url in urls]
     lessons = {params["lesson"] for _, params in asked if "lesson" in params}
     assert lessons and lessons <= {lesson.name for lesson in built_in_lessons()}
-    assert [links.from_params(params)[1] for path, params in asked if path == "/index.html"] == [[], []]
+    assert [links.from_params(params)[1] for path, params in asked if path == "/index.html"] == [
+        [],
+        [],
+    ]
 
 
 def test_every_flag_is_described():
