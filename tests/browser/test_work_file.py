@@ -46,7 +46,7 @@ def drafts(page):
 def test_a_file_of_format_1_opens_whole(app, new_page):
     page = new_page(f"{app}/course")
     said = open_file(page, SAMPLE.replace("\n", "\r\n").encode("utf-16"))
-    expect(said).to_contain_text("added 2 finished tasks and 3 drafts")
+    expect(said).to_contain_text("added 1 lesson part, 1 exercise and 3 drafts")
     expect(page.get_by_role("link", name="2. Splits and lines")).to_contain_text("Done")
     expect(page.locator(".mv-card[href*='lesson=skew&part=2']")).to_be_attached()
     expect(open_file(page, SAMPLE.encode("utf-8-sig"))).to_contain_text("already had")

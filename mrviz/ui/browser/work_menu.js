@@ -8,7 +8,7 @@ import { Refusal, readWork, writeWork } from "./work_file.js";
 const MENU = "details.mv-work";
 // The entries that a file carries. mrviz/ui/state/carried_work.py merges them.
 const PROGRESS = /^(answers|own-seed|practice|exercise|lesson\/.*)$/;
-const EXERCISE = "exercise/"; // starts the key of the code that was last run for one
+const EXERCISE = "exercise/"; // starts an exercise's name among the finished, the entries and the drafts
 const NO_ROOM = "This browser cannot store the file's drafts. Its storage may be full or turned off. Your work here is unchanged.";
 
 /** @param {Tab} tab */
@@ -44,7 +44,7 @@ function save({ saved, drafts: store }) {
   const file = writeWork({ finished, progress: Object.fromEntries(progressIn(entries)), drafts }, new Date());
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: file.name }).click();
-  say(`Look for ${file.name} in your downloads. It has ${counted(finished.length, drafts.length)}.`, "good");
+  say(`Look for ${file.name} in your downloads. It has ${counted(finished, drafts.length)}.`, "good");
 }
 
 /** Adds a file's work to this browser's. @param {import("./work_file.js").Work} work @param {Tab} tab @returns {string} what happened */
@@ -56,14 +56,17 @@ function add(work, tab) {
   tab.saved.write(tab.saved.entries, work.finished);
   // Another tab's entries come first, so that they too are kept over the file's.
   for (const entries of [here.entries, work.progress]) tab.add("carried", String(new URLSearchParams(progressIn(entries))));
-  const finished = tab.saved.finished.length - here.finished.length;
-  const added = finished || drafts ? `That added ${counted(finished, drafts)}.` : "This browser already had its finished tasks and its drafts.";
+  const finished = tab.saved.finished.filter((name) => !here.finished.includes(name));
+  const added = finished.length || drafts ? `That added ${counted(finished, drafts)}.` : "This browser already had its lessons, exercises and drafts.";
   return `The file is open. ${added} Nothing here was replaced.`;
 }
 
-/** @param {number} finished @param {number} drafts */
+/** @param {string[]} finished @param {number} drafts */
 function counted(finished, drafts) {
-  return `${finished} finished task${finished === 1 ? "" : "s"} and ${drafts} draft${drafts === 1 ? "" : "s"}`;
+  /** @param {number} count @param {string} noun */
+  const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const exercises = finished.filter((name) => String(name).startsWith(EXERCISE)).length;
+  return `${plural(finished.length - exercises, "lesson part")}, ${plural(exercises, "exercise")} and ${plural(drafts, "draft")}`;
 }
 
 /** @param {string} text @param {"good" | "bad"} kind */
