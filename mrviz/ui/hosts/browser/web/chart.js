@@ -5,7 +5,7 @@ import { embed } from "./vendor/vega.js";
 const TEXT = { labelFontSize: 12, titleFontSize: 13, titleFontWeight: 400 };
 const CONFIG = {
   background: "transparent",
-  font: "inherit",
+  font: "Source Sans, sans-serif", // Vega measures its labels, so it needs the font's name
   view: { stroke: null },
   axis: { ...TEXT, domain: false, ticks: false, labelPadding: 8, titlePadding: 10 },
   legend: TEXT,
