@@ -26,18 +26,6 @@ def pytest_xdist_auto_num_workers(config):
     return 0 if len(files) == 1 and files.pop().endswith(".py") else None
 
 
-@pytest.hookimpl(tryfirst=True)  # before pytest-xdist reads the groups
-def pytest_collection_modifyitems(items):
-    """Group the tests that one worker must run, so that they share what is slow to start.
-
-    All browser tests share one Chromium and one server. Each other file is a group, so the Spark
-    tests share one session. The sandbox needs no group: one worker builds it under a lock.
-    """
-    for item in items:
-        is_in_browser = item.path.parent.name == "browser"
-        item.add_marker(pytest.mark.xdist_group("browser" if is_in_browser else item.path.stem))
-
-
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and any(name in item.nodeid for name in NEED_POSIX):
         pytest.skip("it needs a POSIX system")

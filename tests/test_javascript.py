@@ -5,8 +5,12 @@ import gzip
 import json
 import re
 
+import pytest
+from support import JOBS, trace
+
 from mrviz import player
 from mrviz.jobs import catalog
+from mrviz.player.export import export_page
 
 
 def test_every_module_is_type_checked_or_listed():
@@ -41,3 +45,8 @@ def test_one_file_holds_all_that_leans_on_streamlits_markup():
     assert [path.name for path in ours if private.search(path.read_text("utf-8"))] == [
         "streamlit.css"
     ]
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_an_export_is_small(job):
+    assert len(export_page(trace(job)).encode()) < 200_000

@@ -1,12 +1,13 @@
 """A real Chromium, and the real app on a loopback port."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from driving import chromium, launch, serve
 from file_server import build_site, serve_files
 from playwright.sync_api import expect
 from relay import Relay
+from tab_pool import TabPool
 from using import settle
 
 from mrviz.analysis.probe import run_and_probe as run
@@ -26,9 +27,15 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def tabs(browser):
+    return TabPool(browser)
+
+
+@pytest.fixture(scope="session")
+def server(tabs):
     build.ensure()  # test_under_load.py has the one test that waits for this
     with serve(catalog.HOME / "app.py") as started:
+        tabs.origins.add(started.url)
         yield started
 
 
@@ -54,12 +61,18 @@ def site(site_folder):
         yield f"{started.url}/course/mr"
 
 
+@pytest.fixture(scope="session")
+def relay(server, tabs):
+    with closing(Relay(server.port)) as made:
+        tabs.origins.add(made.url)
+        yield made
+
+
 @pytest.fixture
-def slow(server):
+def slow(relay):
     """The app behind a relay with 150 ms of lag each way."""
-    relay = Relay(server.port)
-    yield relay
-    relay.close()
+    relay.mend()
+    return relay
 
 
 class Restartable(ExitStack):
@@ -82,29 +95,23 @@ def own_server(browser):
 
 
 @pytest.fixture
-def new_page(browser):
-    """Opens pages, with animation on. An error, or a request to another machine, fails the test."""
-    contexts, faults = [], []
+def motion():
+    """Animation is on. A file that tests only layout or storage overrides this with "reduce"."""
+    return "no-preference"
 
-    def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
-            faults.append(request.url)
 
-    def open_page(url, width=1366, height=768, script="", **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
-        context = contexts[-1]
-        context.set_default_timeout(20_000)
-        context.add_init_script(script)
-        context.on("weberror", lambda raised: faults.append(raised.error.stack))
-        context.on("request", note_request)
-        page = context.new_page()
+@pytest.fixture
+def new_page(tabs, motion):
+    """Opens pages. An error in one, or a request to another machine, fails the test."""
+
+    def open_page(url, width=1366, height=768, **options):
+        viewport = {"width": width, "height": height}
+        page = tabs.page_for(url, viewport, **{"reduced_motion": motion, **options})
         page.goto(url)
         return settle(page) if url.startswith("http") else page
 
     yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
+    assert tabs.take_back() == []
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@
   while (!fewer.disabled) fewer.click();
   for (let last = false; !last; more.click()) {
     last = more.disabled;
-    for (const _ of [0, 1]) {
+    for (const _ of combiner.disabled ? [0] : [0, 1]) {
       for (let position = 0; position <= Number(scrub.max); position++) {
         scrub.value = position;
         scrub.dispatchEvent(new Event("input"));

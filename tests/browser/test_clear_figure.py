@@ -10,6 +10,20 @@ from using import SMALLEST
 from mrviz.jobs import catalog
 
 MOVING = {"reduced_motion": "no-preference"}
+# For each step: its title, the size of its caption and of its smallest chip, and what overflows.
+AT_EACH_STEP = f"""async () => {{
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const frame = () => new Promise(requestAnimationFrame);
+  const smallest = {SMALLEST}, measured = [];
+  for (const step of all(".steps button")) {{
+    step.click();
+    do await frame().then(frame); while (all("[data-moving=true]").length);
+    const overflow = all(".caption, .stage").map((it) => it.scrollHeight - it.clientHeight);
+    const sizes = [".caption", ".chip text"].map(all).map(smallest);
+    measured.push([step.textContent, ...sizes, Math.max(...overflow)]);
+  }}
+  return measured;
+}}"""
 
 
 def step(page, title):
@@ -98,12 +112,10 @@ def test_a_count_that_cannot_run_says_why_and_has_a_way_back(exported):
 def test_present_can_be_read_from_the_back_row(exported, job, sample):
     page = exported(catalog.built_in(job).scenario(sample))
     page.get_by_role("button", name="Present").click()
-    for title in page.locator(".steps button").all_text_contents():
-        step(page, title)
-        assert page.locator(".caption").evaluate_all(SMALLEST) >= 20
-        assert page.locator(".chip text").evaluate_all(SMALLEST) >= 16
-        for part in page.locator(".caption, .stage").all():
-            assert part.evaluate("(it) => it.scrollHeight - it.clientHeight") <= 2
+    measured = page.evaluate(AT_EACH_STEP)
+    assert len(measured) >= 3
+    for title, caption, chip, overflow in measured:
+        assert caption >= 20 and chip >= 16 and overflow <= 2, title
     if sample != "new-york":
         assert "…" not in page.locator(".figure").text_content()
         expect(page.locator(".figure .more")).to_have_count(0)

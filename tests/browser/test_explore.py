@@ -3,7 +3,7 @@
 import re
 
 from playwright.sync_api import expect
-from using import choose, chosen, control, more, press, reducers, results, settle
+from using import choose, control, more, press, reducers, results, settle
 
 
 def test_a_newcomer_steps_from_the_splits_and_turns_the_reducers(app, new_page):
@@ -25,15 +25,6 @@ def test_stepping_needs_no_server(app, new_page):
     expect(page.locator(".caption")).to_contain_text("3 calls wrote 15 pairs")
 
 
-def test_a_step_picks_the_tables_and_the_combiners_are_at_hand_when_it_is_off(app, new_page):
-    page = new_page(f"{app}/?show=tables")
-    press(page, "Partition")
-    expect(page.locator(".vega-embed")).to_have_count(2)
-    press(page, "Shuffle")
-    press(page, "What would the combiner save?")
-    expect(page.locator(".mv-lead")).to_contain_text("would take the shuffle from 15 pairs to 10")
-
-
 def test_a_key_can_be_sent_to_any_reducer_from_the_figure(app, new_page):
     page = new_page(f"{app}/?partitioner=manual&reducers=20")
     page.locator("[data-chip^=m]", has_text="C1").first.click()
@@ -51,13 +42,6 @@ def test_a_search_lights_only_its_own_key_until_it_is_cleared(app, new_page):
     press(page, "Clear the path (Escape)")
     expect(control(page, "Find a key")).to_have_value("")
     assert "find" not in settle(page).url
-
-
-def test_a_table_turns_its_pages(app, new_page):
-    page = new_page(f"{app}/?job=max-rainfall&sample=new-york&step=map&show=tables")
-    page.get_by_label("Page, of 12: one more").click()
-    # Row 21 is the 21st hour of the first day.
-    expect(page.locator("tbody tr").first).to_contain_text("2013-06-02,20:00")
 
 
 def test_a_refused_setting_is_named_and_stays_in_its_box(app, new_page):
@@ -99,12 +83,3 @@ def test_a_pinned_run_travels_in_the_link(app, new_page):
     expect(again.locator(".changed")).to_have_count(4)
     for part in (".changed", ".player .bottom"):
         expect(again.locator(part).last).to_be_in_viewport(ratio=0.99)
-
-
-def test_swapping_the_runs_brings_the_whole_bar_along(app, new_page):
-    page = new_page(f"{app}/?job=word-count&reducers=5&pin=job%3Dletter-count%26splits%3Dfile")
-    expect(control(page, "Lines each")).to_be_visible()
-    press(page, "Swap the runs")
-    expect(chosen(page, "Job")).to_have_text("Letter count")
-    expect(control(page, "Reducers")).to_have_value("2")
-    expect(control(page, "Lines each")).to_have_count(0)

@@ -10,6 +10,38 @@ from mrviz.teach.exercise_file import exercises
 
 PHONE = {"width": 390, "height": 844}
 PARTS = [(lesson, n) for lesson in built_in_lessons() for n in range(len(lesson.parts))]
+# Presses a clicker's key until a press leaves the figure's steps, and asks the server for more.
+CLICK_ON = """() => {
+  const key = { key: "PageDown", bubbles: true, composed: true };
+  for (let n = 0; n < 30 && document.documentElement.dataset.busy !== "run"; n++) {
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", key));
+  }
+}"""
+# Says which of some parts are not wholly in view, and gives the size of the smallest texts.
+MEASURE = f"""async (player, parts) => {{
+  const roots = [document, player.getRootNode()];
+  const all = (css) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
+  const shareInView = (css) => new Promise((done) => {{
+    const observer = new IntersectionObserver(([{{ intersectionRatio }}]) => {{
+      observer.disconnect();
+      done(intersectionRatio);
+    }});
+    observer.observe(all(css)[0]);
+  }});
+  const shares = await Promise.all(parts.map(shareInView)), smallest = {SMALLEST};
+  return {{
+    outOfView: parts.filter((_, n) => shares[n] < 0.99),
+    ask: smallest(all(".mv-ask")),
+    text: smallest(all(".st-key-guided .mv-text, .caption, .said")),
+    chips: smallest(all(".chip text")),
+    hasOverview: all(".overview")[0].checkVisibility(),
+  }};
+}}"""
+
+
+@pytest.fixture
+def motion():
+    return "reduce"
 
 
 def assert_in_view(page, *parts):
@@ -93,25 +125,22 @@ def test_a_lesson_shows_its_jobs_code(app, new_page):
 
 @pytest.mark.parametrize("width", [1366, 1024])
 def test_a_clicker_alone_presents_the_whole_course(app, new_page, width):
-    page = new_page(f"{app}/course?lesson=whole-flow", width, reduced_motion="reduce")
+    page = new_page(f"{app}/course?lesson=whole-flow", width)
     press(page, "Present")
+    expect(page.get_by_label("More reducers")).to_be_hidden()  # the lesson has fixed the run
 
     def click_until(part):
-        for _ in range(30):
-            page.keyboard.press("PageDown")
-            if settle(page).locator(part).count():
-                return
-        raise AssertionError(f"the clicker never reached {part}, at {page.url}")
+        page.evaluate(CLICK_ON)
+        assert settle(page).locator(part).count(), f"the clicker missed {part}, at {page.url}"
 
     def assert_readable(*parts):
         on_cluster = part.view.cluster is not None
         parts = [".lanes" if on_cluster and one == ".figure" else one for one in parts]
-        assert_in_view(page, ".mv-ask", ".foot" if on_cluster else ".player .bottom", *parts)
-        assert page.locator(".mv-ask").evaluate_all(SMALLEST) >= 24
-        assert page.locator(".st-key-guided .mv-text, .caption, .said").evaluate_all(SMALLEST) >= 20
-        if width == 1366 and page.locator(".chip").count() and not on_cluster:
-            least = 12 if page.locator(".overview").is_visible() else 16
-            assert page.locator(".chip text").evaluate_all(SMALLEST) >= least, page.url
+        parts += [".mv-ask", ".foot" if on_cluster else ".player .bottom"]
+        seen = page.locator(".player").evaluate(MEASURE, parts)
+        assert seen["outOfView"] == [] and seen["ask"] >= 24 and seen["text"] >= 20, page.url
+        if width == 1366 and not on_cluster:
+            assert seen["chips"] >= (12 if seen["hasOverview"] else 16), page.url
 
     for lesson, n in PARTS:
         part = lesson.parts[n]
@@ -140,14 +169,8 @@ def test_a_clicker_that_went_too_far_hides_the_answer_again(app, new_page):
     assert settle(page).url.endswith("lesson=whole-flow")
 
 
-def test_present_has_no_controls_for_a_run_that_a_lesson_has_fixed(app, new_page):
-    page = new_page(f"{app}/course?lesson=which-reducer")
-    press(page, "Present")
-    expect(page.get_by_label("More reducers")).to_be_hidden()
-
-
 def test_a_phone_finds_the_course_and_sees_a_lessons_animation(app, new_page):
-    page = new_page(app, **PHONE)
+    page = new_page(app, **PHONE, reduced_motion="no-preference")
     assert_in_view(page, "a[href='./course']")
     visit(page, "course")
     assert page.locator(".st-key-page").evaluate("(it) => it.scrollWidth") <= PHONE["width"]

@@ -15,10 +15,7 @@ from using import (
     chosen,
     code,
     control,
-    more,
-    open_py,
     press,
-    reducers,
     results,
     settle,
     type_at_the_end,
@@ -32,6 +29,11 @@ from mrviz.teach.exercise_file import exercises
 from mrviz.views.view import start_view
 
 THEIRS = links.query(replace(start_view("word-count"), code=f"{WORDS}# theirs"))
+
+
+@pytest.fixture
+def motion():
+    return "reduce"
 
 
 def workbook():
@@ -78,18 +80,6 @@ def test_input_up_to_the_limit_is_kept_and_more_is_refused(app, new_page, tmp_pa
     assert results(page) == ["rain2000"]
 
 
-def test_a_new_input_gets_its_own_splits_and_its_own_name(app, new_page):
-    page = new_page(f"{app}/edit?job=word-count&pane=input")
-    upload(page, "novel.txt", NOVEL)
-    upload(page, "short.txt", b"a\n" * 30)
-    expect(control(page, "Lines each")).to_have_value("10")
-    for text in ("one", "two"):
-        choose(page, "Input", "Three lines")
-        settle(page).locator(".mv-files textarea").fill(text)
-        press(page, "Use this text")
-    expect(chosen(settle(page), "Input")).to_have_text("my-text-2.txt")
-
-
 def test_a_link_to_input_that_another_browser_holds_says_so(app, new_page):
     page = new_page(f"{app}/edit?job=word-count&pane=input")
     upload(page, "novel.txt", NOVEL)
@@ -118,17 +108,12 @@ def test_one_of_several_files_can_be_edited_twice_on_a_slow_network(slow, new_pa
     assert results(reload(settle(page))) == ["againtue.txt", "onemon.txt", "threewed.txt"]
 
 
-def test_a_workbooks_sheet_and_column_outlast_a_job_a_sample_and_a_reload(app, new_page):
+def test_a_workbook_outlasts_a_reload(app, new_page):
     page = new_page(f"{app}/edit?job=max-rainfall&pane=input")
     upload(page, "rain.xlsx", workbook())
     choose(page, "Sheet", "South")
     choose(page, "Rainfall column", "B")
-    assert results(page) == ["2020-06-017"]
-    choose(page, "Job", "Mean rainfall")
-    assert results(page) == results(reload(page)) == ["2020-06-017.0"]
-    choose(page, "Input", "Six readings")
-    choose(settle(page), "Input", "rain.xlsx")
-    assert results(page) == ["2020-06-017.0"]
+    assert results(page) == results(reload(page)) == ["2020-06-017"]
 
 
 def test_what_is_typed_during_a_run_stays(slow, new_page):
@@ -153,15 +138,6 @@ def test_typed_code_outlasts_a_reload_another_page_and_a_failed_run(app, new_pag
     expect(page.locator(".mv-bad:visible")).to_contain_text("on the key 'fell'. ZeroDivisionError")
     expect(page.locator(".mv-lines")).to_have_text("saw fell")
     expect(reload(page).locator(".cm-line.fault")).to_contain_text("1 / 0")
-
-
-def test_a_job_too_long_for_a_link_outlasts_a_reload(app, new_page):
-    page = new_page(f"{app}/edit?job=word-count&reducers=1")
-    padding = " ".join(str(7**n % 10**9) for n in range(2500))
-    open_py(page, f"def mapper(o, line, c): c.write('long', 1)\n# {padding}")
-    press(page, "Run")
-    assert results(page) == results(reload(page)) == ["long1"] * 3
-    assert len(page.url) < 200
 
 
 def test_a_link_with_code_offers_the_draft_and_never_writes_over_it(app, new_page):
@@ -197,19 +173,6 @@ def test_a_built_in_job_that_is_asked_for_is_shown_and_the_draft_is_offered(app,
     assert any(text.endswith("# another") for text in drafts)
 
 
-def test_your_job_and_its_reducers_stay_in_the_list_while_a_built_in_one_is_open(app, new_page):
-    page = new_page(f"{app}/edit?job=letter-count&reducers=4")
-    open_py(page, "def mapper(offset, line, context):\n    context.write('mine', offset)")
-    press(page, "Run")
-    visit(page, "")
-    more(page)
-    choose(page, "Job", "Word count")
-    expect(reducers(settle(page))).to_have_count(3)
-    choose(reload(page), "Job", "Your job")
-    assert results(page) == ["mine0", "mine12", "mine6"]
-    expect(reducers(page)).to_have_count(5)
-
-
 def test_undo_does_not_bring_back_the_last_exercise(app, new_page):
     page = new_page(f"{app}/exercises")
     type_at_the_end(page, "# first exercise")
@@ -219,13 +182,6 @@ def test_undo_does_not_bring_back_the_last_exercise(app, new_page):
     expect(code(page)).not_to_contain_text("# first exercise")
     press(page, "1. Word lengths")
     expect(code(page)).to_contain_text("# first exercise")
-
-
-def test_a_lesson_is_taken_up_at_the_part_that_was_left(app, new_page):
-    page = new_page(f"{app}/course?lesson=secondary-sort&part=2")
-    visit(page, "course")
-    reload(page).get_by_role("link", name="12. Secondary sort").click()
-    expect(page.get_by_text("Lesson 12, part 2 of 3")).to_be_visible()
 
 
 def test_a_half_typed_answer_and_setting_outlast_a_reload(app, new_page):

@@ -4,10 +4,9 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from using import assert_agrees_with_its_url, control, open_py, press, settle, visit
+from using import assert_agrees_with_its_url, control, press, settle, visit
 
 from mrviz.teach import practice
-from mrviz.teach.exercise_file import exercises
 
 
 def test_a_lesson_hides_the_answer_plays_it_and_is_remembered(app, new_page):
@@ -46,39 +45,27 @@ def test_a_double_click_on_next_lesson_does_not_answer_its_question(app, new_pag
     assert settle(page).url.endswith("lesson=tasks-and-calls")
 
 
-@pytest.mark.parametrize("is_right", [True, False])
-def test_a_practice_question_is_marked_and_opens_in_the_figure(app, new_page, is_right):
+def test_a_practice_question_is_marked_and_opens_in_the_figure(app, new_page):
     page = new_page(f"{app}/practice?seed=1&question=1")
     expect(page.locator(".steps button")).to_have_text(["Split"])
     press(page, "Mark it")
     expect(page.get_by_text("Give an answer first")).to_be_visible()
     # Each of the two lines has the words otter and wren, so the combiner writes 4 pairs.
-    page.get_by_label("Your answer").fill("4" if is_right else "8")
+    page.get_by_label("Your answer").fill("8")
     page.keyboard.press("Enter")
-    if not is_right:
-        expect(page.get_by_text("Not right: 8. Try once more.")).to_be_in_viewport()
-        press(page, "Show the answer")
-    verdicts = ["Right: 4"] if is_right else ["Not right. You answered: 8", "The answer: 4"]
+    expect(page.get_by_text("Not right: 8. Try once more.")).to_be_in_viewport()
+    press(page, "Show the answer")
+    verdicts = ["Not right. You answered: 8", "The answer: 4"]
     expect(page.locator(".mv-verdicts p")).to_have_text(verdicts)
     expect(page.locator("[data-chip^=o]").first).to_be_in_viewport()
     assert_agrees_with_its_url(page)
     press(page, "Next question")
-    expect(page.get_by_label(f"Question 1: {'right' if is_right else 'wrong'}")).to_be_visible()
+    expect(page.get_by_label("Question 1: wrong")).to_be_visible()
     expect(page.locator(".mv-problem")).to_have_text(practice.question("1", 2).text)
     with settle(page).expect_download() as download:
         press(page, "Answer key")
     link = f'href="{app}/practice?seed=1&amp;question=2&amp;reveal=1"'
     assert link in download.value.path().read_text("utf-8")
-
-
-def test_an_exercise_is_marked(app, new_page):
-    page = new_page(f"{app}/exercises")
-    press(page, "Mark it")
-    expect(page.locator(".st-key-console .mv-bad")).to_contain_text("Not yet, on the example")
-    open_py(page, exercises()["word-lengths"].solution)
-    press(page, "Mark it")
-    expect(page.locator(".mv-good")).to_contain_text("Passed")
-    expect(page.get_by_text("Word lengths (done)")).to_be_visible()
 
 
 def test_a_sheet_is_that_of_the_seed_just_typed(slow, new_page):

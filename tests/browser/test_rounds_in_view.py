@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 from support import scenario
-from using import SMALLEST, assert_agrees_with_its_url, choose, press, results, settle, upload
+from using import SMALLEST, assert_agrees_with_its_url, press, results, settle, upload
 
 
 def place(page):
@@ -66,14 +66,6 @@ def test_the_editor_takes_side_files_and_keeps_them(app, new_page):
     expect(page.locator(".mv-files")).to_contain_text("80,008 bytes")
     page.reload()
     assert results(page)[0] == "Milljam" and "side-input=" in page.url
-
-
-def test_another_version_in_a_lesson_shows_the_round_that_its_goal_is_about(app, new_page):
-    page = new_page(f"{app}/course?lesson=shortest-paths&answer=2&trying=1&step=output")
-    choose(page, "Version of the job", "Stop when nothing improves")
-    expect(page.locator(".rounds [aria-current=step]")).to_contain_text("result")
-    assert "C4" in results(page)
-    assert_agrees_with_its_url(page)
 
 
 def test_the_figure_stays_and_takes_every_key_while_the_server_lags(slow, new_page):

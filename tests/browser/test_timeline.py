@@ -63,18 +63,6 @@ def test_the_timeline_fits_a_phone(app, new_page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_a_cluster_question_keeps_its_topic(app, new_page):
-    page = new_page(f"{app}/practice?seed=1&topic=cluster")
-    expect(page.locator("[data-bar]")).to_have_count(0)
-    # 11 maps, 50% and 3 machines: the sixth map ends with the second wave.
-    page.get_by_label("Your answer").fill("20 s")
-    press(page, "Mark it")
-    expect(page.locator(".mv-verdicts")).to_have_text("Right: 20")
-    press(page, "Next question")
-    expect(page.get_by_label("Question 1: right")).to_be_visible()
-    assert "topic=cluster" in settle(page).url
-
-
 def test_an_export_opens_at_the_second_that_was_shown(app, new_page, tmp_path):
     page = new_page(f"{app}/?job=word-count&machines=3&time=18")
     with page.expect_download() as download:

@@ -1,14 +1,17 @@
 """What a user sees while the server builds the sandbox, is busy, or runs a job that never ends."""
 
 import re
+import shutil
 import sys
 
 import pytest
 from driving import serve
+from filelock import FileLock
 from playwright.sync_api import expect
 from using import more, press, results, settle, type_at_the_end, visit
 
 from mrviz.jobs import catalog
+from mrviz.runners.sandbox import build
 from mrviz.ui.hosts.streamlit import work_queue
 
 LOOP = "def reducer(key, counts, context):\n    while True: pass"
@@ -17,8 +20,11 @@ ONE_KEY = "\ndef reducer(key, counts, context): context.write('x', sum(counts))"
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it moves the cache as Linux does")
 def test_only_a_users_own_code_waits_for_the_sandbox_to_be_built(new_page, tmp_path, monkeypatch):
+    build.ensure()
+    built = build._path()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with serve() as fresh:
+    # The test acts as another process that is building it. test_sandbox_build.py does a real build.
+    with FileLock(tmp_path / "mrviz" / "build.lock") as building, serve() as fresh:
         page = new_page(f"{fresh.url}/course?lesson=two-traps&answer=1&trying=1")
         expect(page.locator(".chip").first).to_be_visible()
         visit(page, "edit")
@@ -26,8 +32,9 @@ def test_only_a_users_own_code_waits_for_the_sandbox_to_be_built(new_page, tmp_p
         press(page, "Run")
         expect(page.locator(".mv-news")).to_contain_text("Setting up the sandbox")
         expect(page.locator(".mv-news")).to_be_in_viewport(ratio=1)
-        assert not list(tmp_path.glob("mrviz/*.cwasm"))
-        expect(page.locator(".mv-news")).to_have_count(0, timeout=400_000)
+        shutil.copy(built, tmp_path / "copy").replace(build._path())
+        building.release()
+        expect(page.locator(".mv-news")).to_have_count(0)
         assert results(page) == ["x3", "x3", "x4", "x5"]
 
 

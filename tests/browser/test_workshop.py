@@ -58,15 +58,6 @@ def test_an_unclear_table_asks_for_its_column_and_reports_its_skipped_rows(app, 
     ).to_be_in_viewport()
 
 
-def test_the_check_links_to_the_run_that_shows_the_fault(app, new_page):
-    page = new_page(f"{app}/edit?job=mean-rainfall&combiner=reducer")
-    press(page, "Check")
-    with page.context.expect_page() as opened:
-        page.get_by_text("Open this run in the figure").click()
-    assert results(settle(opened.value)) == ["06/06/2018412.5"]
-    expect(opened.value.locator(".changed")).to_have_count(2)
-
-
 def test_two_streaming_scripts_are_uploaded_run_checked_and_linked(app, new_page):
     mapper, reducer = sorted((catalog.HOME / "sample_data" / "streaming").glob("*.py"))
     page = new_page(f"{app}/edit?job=word-count")

@@ -8,16 +8,20 @@ from mrviz.views.steps import WELCOME
 NOVEL = zipf(12_000).encode()  # too large for a link
 SMALLEST = """(texts) => Math.min(...texts.map((text) =>
   parseFloat(getComputedStyle(text).fontSize) * (text.getScreenCTM?.().a ?? 1)))"""
+# Is called on every frame, and is true from the second in a row on which nothing is under way.
+_AT_REST = """(still) => {
+  const isAnswered = document.querySelector("html:not([data-busy], [data-loading]) .mv-top");
+  const moving = "[data-moving=true]:not([data-shows=nothing])";
+  const moves = (host) => host.shadowRoot?.querySelector(moving);
+  const isStill = isAnswered && ![...document.querySelectorAll("*")].some(moves);
+  still.frames = isStill ? still.frames + 1 : 0;
+  return still.frames >= 2;
+}"""
 
 
 def settle(page):
     """Wait until every action is answered and the figure is at rest."""
-    expect(page.locator(".mv-top")).to_be_attached()
-    page.wait_for_selector(
-        "html:not([data-busy], [data-loading])", state="attached", timeout=120_000
-    )
-    page.evaluate("new Promise(requestAnimationFrame)")
-    expect(page.locator("[data-moving=true]:not([data-shows=nothing])")).to_have_count(0)
+    page.wait_for_function(_AT_REST, arg={"frames": 0}, timeout=120_000)
     return page
 
 
