@@ -9,6 +9,7 @@ from mrviz.model.cluster import Cluster
 from mrviz.model.failure import Task
 
 Locality = Literal["local", "rack", "remote"]
+Outcome = Literal["succeeded", "failed", "killed"]
 # Why an attempt did not succeed in the end.
 Cause = Literal[
     "machine-died",
@@ -44,8 +45,10 @@ class Attempt:
     decided: float = 0  # when its outcome became final
 
     @property
-    def outcome(self) -> str:
-        return {None: "succeeded", "no-replica": "failed"}.get(self.cause, "killed")
+    def outcome(self) -> Outcome:
+        if self.cause is None:
+            return "succeeded"
+        return "failed" if self.cause == "no-replica" else "killed"
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,25 @@
-"""Turns a timeline into the data that the player draws. player/lanes.js describes its fields."""
+"""Turns a timeline into the data that the player draws."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
 from mrviz.cluster.timeline import Attempt, Timeline
 from mrviz.model.cluster import Cluster
 from mrviz.model.trace import Trace, rounds_of
+from mrviz.views.cluster.drawing_types import Bar, Drawing, Fate, Machine, Result
 from mrviz.views.cluster.events import moments
 from mrviz.views.cluster.facts import SIMULATED, seconds, timeline_of
 from mrviz.views.failures import task_name
 from mrviz.views.figure.folding import MOST_LANES
 from mrviz.views.words import clip, plural
 
-Json = dict[str, Any]
 _MOST_BARS = 300  # past this, a row of ordinary maps in one slot is drawn as one bar
 _MOST_BLOCKS = 6
 _READS = {"local": "on its own machine", "rack": "in its rack", "remote": "in another rack"}
 
 
-def drawing(trace: Trace, cluster: Cluster, stop: float | None = None) -> Json | None:
+def drawing(trace: Trace, cluster: Cluster, stop: float | None = None) -> Drawing | None:
     """The run's timeline on a cluster. With `stop`, nothing after that time is included."""
     if trace.failure:
         return None
@@ -42,7 +41,7 @@ def drawing(trace: Trace, cluster: Cluster, stop: float | None = None) -> Json |
         "machines": list(_machines(timeline, end if stop is not None else None)),
         "slots": cluster.slots,
         "racks": cluster.racks,
-        "rounds": [[at, name] for at, name in zip(timeline.starts, names) if at <= end],
+        "rounds": [(at, name) for at, name in zip(timeline.starts, names) if at <= end],
         "bars": [_bar(timeline, row, lanes, stop) for row in _rows(shown, is_folded)],
         "moments": captions,
         "end": end,
@@ -53,7 +52,7 @@ def drawing(trace: Trace, cluster: Cluster, stop: float | None = None) -> Json |
     }
 
 
-def _result(timeline: Timeline) -> Json:
+def _result(timeline: Timeline) -> Result:
     return {
         "seconds": timeline.seconds,
         "wasted": timeline.wasted,
@@ -61,7 +60,7 @@ def _result(timeline: Timeline) -> Json:
     }
 
 
-def _machines(timeline: Timeline, stop: float | None) -> Iterator[Json]:
+def _machines(timeline: Timeline, stop: float | None) -> Iterator[Machine]:
     cluster = timeline.cluster
     held = [_by_machine(blocks) for blocks in timeline.blocks]
     for machine, name in enumerate(cluster.names):
@@ -122,7 +121,7 @@ def _lanes_in_the_figure(trace: Trace) -> list[dict[int, int]]:
 
 def _bar(
     timeline: Timeline, row: list[Attempt], lanes: list[dict[int, int]], stop: float | None
-) -> Json:
+) -> Bar:
     first, last = row[0], row[-1]
     task, is_map = first.task, first.task.kind == "map"
 
@@ -137,7 +136,7 @@ def _bar(
         about += f" It reads a block {_READS[read]}."
     if first.speculative:
         about += " It is a speculative copy."
-    fate = "lost" if last.cause == "output-lost" else last.outcome
+    fate: Fate = "lost" if last.cause == "output-lost" else last.outcome
     return {
         "machine": first.machine,
         "slot": first.slot,
@@ -160,7 +159,7 @@ def _bar(
     }
 
 
-_FATES = {
+_FATES: dict[Fate, str] = {
     "succeeded": "",
     "killed": " It is killed, which does not count against the task.",
     "failed": " It fails. A task may fail only four times.",

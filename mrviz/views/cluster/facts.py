@@ -1,9 +1,9 @@
 """A timeline as plain data and short sentences, for the command line and for Python."""
 
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from mrviz.cluster.simulate import simulate
-from mrviz.cluster.timeline import MOST_FAILURES, Attempt, Timeline
+from mrviz.cluster.timeline import MOST_FAILURES, Attempt, Locality, Outcome, Timeline
 from mrviz.cluster.workload import workloads
 from mrviz.model.cluster import Cluster
 from mrviz.model.trace import Trace
@@ -19,6 +19,24 @@ LEFT_OUT = (
     "and the death of the master. Hadoop takes 10 minutes to notice a dead machine. Here that "
     "takes 5 s."
 )
+
+
+class AttemptData(TypedDict):
+    task: str
+    machine: str
+    start: float
+    end: float
+    outcome: Outcome
+    finished: bool
+    speculative: bool
+    locality: Locality | None
+    round: NotRequired[int]  # from 1, if the job has several
+
+
+class TimelineData(TypedDict):
+    seconds: float
+    counters: dict[str, int]
+    attempts: list[AttemptData]
 
 
 def timeline_of(trace: Trace, cluster: Cluster) -> Timeline:
@@ -47,24 +65,26 @@ def why_it_failed(timeline: Timeline) -> str | None:
     )
 
 
-def as_data(timeline: Timeline) -> dict[str, Any]:
+def as_data(timeline: Timeline) -> TimelineData:
     """A timeline as `--json` prints it."""
-
-    def described(attempt: Attempt) -> dict[str, Any]:
-        return {
-            "task": task_name(attempt.task),
-            "machine": timeline.cluster.names[attempt.machine],
-            "start": attempt.start,
-            "end": attempt.end,
-            "outcome": attempt.outcome,
-            "finished": attempt.finished,
-            "speculative": attempt.speculative,
-            "locality": attempt.locality,
-            **({"round": attempt.round + 1} if len(timeline.starts) > 1 else {}),
-        }
-
-    attempts = list(map(described, timeline.attempts))
+    attempts = [_attempt_data(timeline, attempt) for attempt in timeline.attempts]
     return {"seconds": timeline.seconds, "counters": timeline.counters, "attempts": attempts}
+
+
+def _attempt_data(timeline: Timeline, attempt: Attempt) -> AttemptData:
+    data: AttemptData = {
+        "task": task_name(attempt.task),
+        "machine": timeline.cluster.names[attempt.machine],
+        "start": attempt.start,
+        "end": attempt.end,
+        "outcome": attempt.outcome,
+        "finished": attempt.finished,
+        "speculative": attempt.speculative,
+        "locality": attempt.locality,
+    }
+    if len(timeline.starts) > 1:
+        data["round"] = attempt.round + 1
+    return data
 
 
 def summary(trace: Trace, timeline: Timeline) -> list[str]:

@@ -17,7 +17,7 @@ _COLUMNS = ["task", "machine", "start", "end", "outcome", "finished", "speculati
 
 def attempts(timeline: Timeline) -> Table:
     columns = [*(["round"] if len(timeline.starts) > 1 else []), *_COLUMNS]
-    rows = [[one[name] for name in columns] for one in as_data(timeline)["attempts"]]
+    rows = [[one.get(name) for name in columns] for one in as_data(timeline)["attempts"]]
     note = "An attempt is one try at a task. The times are in seconds."
     return Table("attempts", "Every attempt", note, columns, [section(rows, tuple)])
 
