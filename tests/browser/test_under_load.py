@@ -53,7 +53,9 @@ def test_a_run_that_is_replaced_is_never_shown(app, new_page):
 
 
 def test_one_who_waits_is_told_so_and_a_sample_does_not_wait(app, new_page):
-    pages = [new_page(f"{app}/exercises") for _ in range(work_queue.WORKERS)]
+    pages = [
+        new_page(f"{app}/exercises", reduced_motion="reduce") for _ in range(work_queue.WORKERS)
+    ]
     sample = new_page(app)
     for n, page in enumerate(pages):
         type_at_the_end(page, f"\nwhile True: pass  # {n}")
@@ -63,8 +65,10 @@ def test_one_who_waits_is_told_so_and_a_sample_does_not_wait(app, new_page):
     more(sample)
     expect(sample).to_have_url(re.compile("reducers=3"))
     expect(pages[-1].locator("html")).to_have_attribute("data-busy", "run")
+    for page in pages[:-1]:
+        visit(page, "course")  # this cancels its marking, so the last page's turn comes
+    expect(settle(pages[-1]).locator(".st-key-console")).to_contain_text("a loop that never ends")
     for page in pages:
-        expect(settle(page).locator(".st-key-console")).to_contain_text("a loop that never ends")
         expect(page.locator(".mv-news")).to_have_count(0)
 
 
