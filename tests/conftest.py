@@ -4,6 +4,7 @@ import sys
 import pytest
 from hypothesis import settings
 
+pytest.register_assert_rewrite("using")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -7,6 +7,7 @@ emptied before it is used again, so only the browser's cache of files passes bet
 from urllib.parse import urlsplit
 
 _OWN = ("http://127.0.0.1:", "file:", "data:", "blob:")
+_USUAL = {"width": 1366, "height": 768}  # for a further page that a test opens in its context
 
 
 def origin_of(url):
@@ -69,7 +70,9 @@ class TabPool:
                 tab := Tab(self._browser, self.faults, viewport=viewport, **more)
             )
         else:
-            tab = self._idle.pop() if self._idle else Tab(self._browser, self.faults)
+            tab = (
+                self._idle.pop() if self._idle else Tab(self._browser, self.faults, viewport=_USUAL)
+            )
             self._lent.append(tab)
             tab.page.set_viewport_size(viewport)
         tab.page.emulate_media(

@@ -107,6 +107,7 @@ def assert_agrees_with_its_url(page):
     page.mouse.move(0, 0)
     shown = screen(page)
     fresh = page.context.new_page()
+    fresh.set_viewport_size(page.viewport_size)
     fresh.goto(page.url)
     assert screen(fresh) == shown
     fresh.close()
