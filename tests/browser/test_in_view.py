@@ -129,9 +129,12 @@ def test_a_clicker_alone_presents_the_whole_course(app, new_page, width):
     press(page, "Present")
     expect(page.get_by_label("More reducers")).to_be_hidden()  # the lesson has fixed the run
 
-    def click_until(part):
+    def click_until(wanted):
         page.evaluate(CLICK_ON)
-        assert settle(page).locator(part).count(), f"the clicker missed {part}, at {page.url}"
+        page.wait_for_selector("html:not([data-busy=run])", state="attached")
+        if page.locator(".timeline[data-moving=true]").count():
+            page.keyboard.press("End")  # or it would play for many seconds
+        assert settle(page).locator(wanted).count(), f"the clicker missed {wanted}, at {page.url}"
 
     def assert_readable(*parts):
         on_cluster = part.view.cluster is not None
