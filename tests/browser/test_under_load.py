@@ -76,6 +76,8 @@ def test_each_of_streamlits_private_selectors_still_matches(app, new_page):
     sheet = (catalog.PACKAGE / "ui" / "browser" / "streamlit.css").read_text("utf-8")
     rules = re.findall(r"^([^/{\n]+) \{", sheet, re.MULTILINE)
     selectors = {selector for rule in rules for selector in rule.split(", ")}
+    # The dialog of a lost connection is met in test_embedded.py.
+    selectors = {one.removeprefix("[data-embedded] ") for one in selectors if "stDialog" not in one}
     # Some show only during a rerun, so note each one as it appears.
     watch = f"""window.unseen = new Set({sorted(selectors)});
     const look = () => unseen.forEach((it) => document.querySelector(it) && unseen.delete(it));
