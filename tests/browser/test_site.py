@@ -63,6 +63,7 @@ def test_files_go_in_and_come_out(site, new_page, tmp_path):
     press(settle(page), "Figure and chart")
     expect(page.locator(".site-chart svg").first).to_be_visible()
     press(page, "Tables")
+    press(page, "Download the part files")
     saved = {}
     for label in ("All, as a .zip", "Export"):
         with page.expect_download() as download:
@@ -74,7 +75,7 @@ def test_files_go_in_and_come_out(site, new_page, tmp_path):
     assert results_of_a_file(new_page, saved[".html"]) == ["June7.5"]
 
     press(page, "Your job and input")
-    press(page, "Input")
+    press(page, "The input")
     big = {"name": "big.csv", "mimeType": "text/csv", "buffer": b"June,1\n" * 300_000}
     page.locator(".mv-drop input").set_input_files(big)
     expect(page.get_by_text("2 MB").and_(page.get_by_role("alert")).first).to_be_visible()
