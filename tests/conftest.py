@@ -27,6 +27,11 @@ def pytest_xdist_auto_num_workers(config):
     return 0 if len(files) == 1 and files.pop().endswith(".py") else None
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of tests' names, which must match in all workers. Archives hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and any(name in item.nodeid for name in NEED_POSIX):
         pytest.skip("it needs a POSIX system")

@@ -219,7 +219,6 @@ def test_where_it_is_not_clear_it_asks(text, question, choice, line):
         (None, "in.gz", gzip.compress(b"a" * 100_000), "unpacked, which is the limit"),
         ("rainfall", "in.xlsx", workbook([["a" * 30_000]]), "unpacked, which is the limit"),
     ],
-    ids=lambda value: repr(value)[:20],
 )
 def test_an_unusable_file_is_refused_with_the_cause(table, name, data, cause):
     with pytest.raises(Refusal, match=cause):

@@ -99,7 +99,7 @@ def numbers(job, files, **options):
             [["Notes"]], [["Roads"], [], ["From", "To", "km"], ["A", "B", 1.5], ["B", "C", 2.5]]
         ),
     ],
-    ids=lambda text: repr(text)[:30] if isinstance(text, bytes) else repr(text)[:50],
+    ids=lambda text: None if isinstance(text, bytes) else repr(text)[:50],
 )
 def test_roads_give_the_same_distances(text):
     assert numbers("shortest-paths", text) == {"A": 0, "B": 1.5, "C": 4}
