@@ -83,6 +83,7 @@ def test_a_class_is_marked_the_same_every_time(homework):
     Path("class/link.py").symlink_to("sound.py")
     Path("class/empty").mkdir()
     Path("class/.DS_Store").touch()
+    Path("class/cells.ipynb").write_text('{"cells": []}')
     rows, first = marks("words.toml", "class"), Path("marks.csv").read_bytes()
     assert rows["sound.py"] == ["pass", "", "2"] and rows["windows.py"] == rows["wasteful.py"]
     causes = {
@@ -95,6 +96,7 @@ def test_a_class_is_marked_the_same_every_time(homework):
         "prying.py": "The job failed",
     }
     reasons = {"essay.pdf": "no job to run", "link.py": "a link", "empty": "holds nothing"}
+    reasons["cells.ipynb"] = "must be in a %%mrviz cell"
     assert rows.keys() == {*causes, *reasons, "sound.py", "windows.py"}
     for name, reason in reasons.items():
         assert rows[name][0] == "review" and reason in rows[name][1], rows[name]

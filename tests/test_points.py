@@ -77,6 +77,7 @@ def test_a_file_with_no_points_is_worth_one_as_a_whole(written):
     [
         ("points = 2.5", "points = -1", "test 2, points"),
         ("points = 2.5", "points = nan", "test 2, points"),
+        ("points = 2.5", 'points = "2.5"', "test 2, points: .* with no quotes"),
         ("points = 2.5", "pionts = 1", "test 2, pionts"),
         ("points = 2.5", "places = 2", "places: It stands below"),
         ("hidden = false", 'hidden = "no"', "test 1, hidden"),
@@ -123,6 +124,19 @@ def test_the_page_shows_the_score_and_a_hint_but_no_hidden_input(monkeypatch):
     after = drawn("exercises", ("check", SLIP))
     assert "Score: 6 of 8.5" in after and "0 of 2.5" in after and "empty text" in after
     assert "secret" not in after
+
+
+def test_a_tests_hint_is_markdown_on_the_page(written, tmp_path, monkeypatch):
+    written("empty text", "`<b>` text")
+    monkeypatch.setenv(OWN_EXERCISES, str(tmp_path))
+    assert "<code>&lt;b&gt;</code> text" in drawn("exercises", ("check", SLIP))
+
+
+@pytest.mark.parametrize(("code", "has_hint"), [(SLIP, True), (SLIP.replace("):", ")"), False)])
+def test_a_job_that_cannot_start_gets_no_hint_about_a_test(code, has_hint):
+    results = mark(read_exercise(FRIENDS), code).results
+    assert any(result.hint for result in results if not result.passed) == has_hint
+    assert any("Think of a case" in result.said for result in results) == has_hint
 
 
 def test_a_student_is_never_shown_a_new_input_that_counts():

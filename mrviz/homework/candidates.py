@@ -31,8 +31,7 @@ def row_of(
     if isinstance(found, BaseException):
         return _stopped(student, found)
     if not found:
-        holds = listed([*contents.texts, *contents.others], 12) or "nothing"
-        return row(None, "" if contents.problems else f"There is no job to run. It holds {holds}.")
+        return row(None, "" if contents.problems else _no_job([*contents.texts, *contents.others]))
     if not to_mark(found):
         return row(None, f"It holds {len(found)} jobs, and at most {_MAX_CANDIDATES} are marked.")
     marks = []
@@ -51,6 +50,13 @@ def row_of(
     if names[1:]:
         return row(first, f"{listed(names)} get the same score. This result is the first one's.")
     return row(first)
+
+
+def _no_job(files: list[str]) -> str:
+    said = f"There is no job to run. It holds {listed(files, 12) or 'nothing'}."
+    if any(name.lower().endswith(".ipynb") for name in files):
+        return f"{said} A notebook's job must be in a %%mrviz cell, or in %%writefile cells."
+    return said
 
 
 def _stopped(student: Student, error: BaseException) -> Row:

@@ -59,7 +59,7 @@ class _Moodle:
             raise Refusal(f"It has no maximum grade beside the column {table[0][self.column]}.")
 
     def name(self, line: int) -> str:
-        return ", ".join(self._table[line][:2])
+        return " ".join(self._table[line][:2]).strip()
 
     def maximum(self, line: int) -> str:
         return _cell(self._table[line], self._maximum)

@@ -15,7 +15,7 @@ _NAMES = {
     int: "a whole number",
     bool: "true or false",
     list: "a list",
-    dict: "a table",
+    dict: "a table, as in { name = value }",
 }
 
 
@@ -75,7 +75,8 @@ class Fields:
         number = self.table.get(name, default)
         if isinstance(number, int | float) and type(number) is not bool and least <= number <= most:
             return number
-        raise self.fault(name, f"It must be a number from {least} to {most:,}.")
+        unquoted = ", with no quotes" if isinstance(number, str) else ""
+        raise self.fault(name, f"It must be a number from {least} to {most:,}{unquoted}.")
 
     def texts(self, name: str) -> list[str]:
         items = self.get(name, list, [])

@@ -91,7 +91,7 @@ def _on_a_fresh_input(exercise: Exercise, code: str, failed: Case) -> Finding:
 
 def _scored(trial: Trial, findings: dict[str, Finding | None]) -> Mark:
     key = trial.key
-    results = tuple(_result(part, findings[part.name]) for part in key.parts)
+    results = tuple(_result(part, findings[part.name], trial.starts) for part in key.parts)
     failed = [(part, found) for part in key.parts if (found := findings[part.name])]
     score, out_of = _sum(one.score for one in results), _sum(one.points for one in results)
     if not out_of:
@@ -118,17 +118,18 @@ def _scored(trial: Trial, findings: dict[str, Finding | None]) -> Mark:
     )
 
 
-def _result(part: Part, found: Finding | None) -> PartResult:
+def _result(part: Part, found: Finding | None, starts: bool) -> PartResult:
     said, cause = map(_capitalised, (found.said, found.cause or found.said) if found else ("", ""))
     score = 0 if found else part.points
-    return PartResult(part.name, not found, score, part.points, part.hint, said, cause)
+    hint = part.hint if starts else ""  # a hint about a test's input would mislead otherwise
+    return PartResult(part.name, not found, score, part.points, hint, said, cause)
 
 
 def _verdict(trial: Trial, first: Finding, has_full_marks: bool) -> tuple[str, str]:
     """Return the verdict for the student, and the cause for the teacher."""
     if not first.said:
         others = len(trial.answers) - 1
-        where = plural(others, "new input") if others else "the example"
+        where = f"the example and {plural(others, 'other input')}" if others else "the example"
         passed = "Passed so far" if trial.key.untried else "Passed"
         return f"{passed}: right on {where}, and the check found no fault.", ""
     are_right = len(trial.right) == len(trial.answers) and not first.case

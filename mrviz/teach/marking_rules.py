@@ -53,6 +53,8 @@ def wrong_on(case: Case, trace: Trace, tip: str = "") -> Finding | None:
     if case.is_hidden:  # even an error's message could carry the input out
         what = "The job fails on it" if failure else "The job's answer is wrong"
         problem = f"{what}. Think of a case that the example does not have."
+        if failure and failure.stage == "load":  # the input is not to blame
+            problem = "The job could not start."
     return Finding(f"on {case.name}. {problem} {tip}".rstrip(), f"on {case.name}: {whole}", case)
 
 
@@ -66,6 +68,7 @@ class Trial:
         self.answers: dict[Case, Finding | None] = {}
         self.costs: dict[Case, dict[str, int]] = {}  # of each run that reached its end
         self.has_output = False
+        self.starts = False  # whether the job could be loaded, on any input
         self.unsupported = ""  # says what the job uses that mrviz cannot run, if anything
         self._try(key.example)
         for case in key.new:
@@ -87,6 +90,7 @@ class Trial:
         self.answers[case] = wrong_on(case, trace)
         if case is self.key.example and trace.failure and trace.failure.kind in _UNSUPPORTED:
             self.unsupported = cause(trace.failure)
+        self.starts |= not trace.failure or trace.failure.stage != "load"
         if not trace.failure:
             self.costs[case] = {name: of(trace) for name, (of, _) in BUDGETS.items()}
             self.has_output |= any(trace.outputs.values())

@@ -40,8 +40,11 @@ def test_a_student_takes_a_lesson_and_an_exercise_on_a_phone(site, new_page):
     expect(page.get_by_text("marking tries more")).to_be_visible()
     expect(page.locator(".mv-task li").last).to_contain_text("<b>Every</b>")
     type_at_the_end(page, "    yield user, 2")
-    press(page, "Mark it")
-    expect(settle(page).locator(".mv-bad").last).to_contain_text("Not yet, on the example")
+    for _ in range(2):  # the second verdict is the same as the first
+        page.locator(".mv-top").scroll_into_view_if_needed()
+        press(page, "Mark it")
+        expect(settle(page).locator(".mv-bad").last).to_contain_text("Not yet, on the example")
+        expect(page.locator(".mv-score")).to_be_in_viewport(ratio=0.99)
     open_py(page, "def mapper(offset, line): yield line.split()[0], line.count(',') + 1")
     press(page, "Mark it")
     expect(settle(page).locator(".mv-score")).to_contain_text("Score so far: 6 of 6")

@@ -4,9 +4,10 @@ import json
 
 import pytest
 from playwright.sync_api import expect
-from using import code, control, press, settle, type_at_the_end, visit
+from using import code, control, open_py, press, settle, type_at_the_end, visit
 
 from mrviz.jobs import catalog
+from mrviz.teach.exercise_file import exercises
 
 SAMPLE = (catalog.HOME / "tests" / "stored" / "work-format-1.json").read_text("utf-8")
 STORED = "Object.entries(localStorage).filter(([name]) => name.startsWith('mrviz')).sort()"
@@ -41,6 +42,19 @@ def drafts(page):
     return (
         control(page, "Drafts").locator("option").evaluate_all("(all) => all.map((o) => o.value)")
     )
+
+
+def test_a_job_that_passed_stays_a_draft_when_it_is_typed_over(app, new_page):
+    page = new_page(f"{app}/exercises?exercise=word-lengths")
+    open_py(page, solution := exercises()["word-lengths"].solution)
+    press(page, "Mark it")
+    expect(settle(page).get_by_text("Word lengths (done)")).to_be_visible()
+    type_at_the_end(page, "broken")
+    press(page, "Run")
+    settle(page).reload()
+    expect(code(settle(page))).to_contain_text("broken")
+    assert solution in drafts(page)
+    assert solution in [draft["text"] for draft in json.loads(save_file(page))["drafts"]]
 
 
 def test_a_file_of_format_1_opens_whole(app, new_page):

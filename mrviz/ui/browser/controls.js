@@ -60,6 +60,7 @@ export function listen(tab) {
     send(form.querySelector("input"), form.dataset.do);
   });
   on("click", "button[data-copy]", copy);
+  document.addEventListener("toggle", showOpenedText, { capture: true }); // this event does not bubble
   ignoreStrayDoubleClicks();
   holdDownloads();
 }
@@ -95,4 +96,9 @@ export function restoreTyping(panel) {
     box.value = text;
     holds.set(box, TYPING);
   }
+}
+
+/** Scrolls to a hint or a reason that has just been opened, as it may lie below its pane's edge. @param {Event} event */
+function showOpenedText({ target }) {
+  if (target instanceof Element && target.matches(".box-writing details[open]")) target.scrollIntoView({ block: "nearest" });
 }

@@ -22,8 +22,8 @@ export default function mount({ parentElement, data }, tab) {
     const target = link.getAttribute("href");
     if (target?.startsWith("./")) link.href = tab.address.urlOf(target.slice(2));
   }
+  const isNew = !parentElement.classList.contains("mv-panel");
   parentElement.classList.add("mv-panel");
-  const isNew = !parentElement.firstChild;
   morphdom(parentElement, wanted, {
     childrenOnly: true,
     onBeforeElUpdated(from, to) {

@@ -4,6 +4,7 @@
 export function titleOf({ name, at, text }) {
   const when = at ? new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "";
   const job = name.replaceAll("-", " ").replace(/^./, (letter) => letter.toUpperCase());
-  const what = job ? `${job}, ${text.trim().split("\n").length} lines` : text.trim().split("\n")[0].replaceAll('"""', "").slice(0, 40);
+  const lines = text.trim().split("\n");
+  const what = job ? `${job}, ${lines.length} line${lines.length === 1 ? "" : "s"}` : lines[0].replaceAll('"""', "").slice(0, 40);
   return [what, when].filter(Boolean).join(", ");
 }

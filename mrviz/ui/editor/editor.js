@@ -89,7 +89,7 @@ class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** @param {{code: string, original: string, name: string, sitting: string, line: number | null, run: string, check: string}} data */
+  /** @param {{code: string, original: string, name: string, sitting: string, line: number | null, run: string, check: string, passed: boolean}} data */
   receive(data, hasNewDrafts = false) {
     const before = this.data;
     this.data = data;
@@ -97,7 +97,15 @@ class Editor {
     this.check.textContent = data.check;
     if (hasNewDrafts || data.sitting !== before?.sitting) this.sitDown();
     else if (!this.draft && data.code !== before.code) this.start(data.code);
+    if (data.passed) this.keepPassed();
     this.showState(true);
+  }
+
+  /** Copy the code that passed to a draft of its own, which later typing does not change. */
+  keepPassed() {
+    const copy = { text: this.data.code, name: `${this.data.name}, passed`, sitting: `${this.data.sitting}/passed` };
+    const earlier = this.tab.drafts.all().find((draft) => draft.sitting === copy.sitting);
+    if (earlier?.text !== copy.text) this.tab.drafts.save(earlier, copy);
   }
 
   /** Go on with this sitting's draft. Without one, show the code that was asked for, and offer a draft. */

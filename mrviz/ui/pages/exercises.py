@@ -54,6 +54,7 @@ class ExercisesPage(Page):
         self.state = RunState(tab, exercise.view(saved.get(self.key, exercise.starter)))
         self.state.set_position(params)
         self.awaits_mark = False
+        self.last_press = 0  # the number of the last Run or Mark it, which scrolls to its outcome
         self.marked: Mark | None = None
         self.inputs = {"": exercise.example} | {
             test.name: test.input for test in exercise.tests if not test.is_hidden
@@ -66,6 +67,7 @@ class ExercisesPage(Page):
     def _run_or_mark(self, action: Action) -> None:
         self._show_input(self.shown or "", action.value)
         self.has_run, self.awaits_mark, self.marked = True, action.name == "check", None
+        self.last_press = action.n
         if len(action.value) <= MAX_JOB_CHARACTERS:
             self.tab.saved.entries[self.key] = action.value
         self.tab.results.forget_failures(self.state.view.program)
@@ -120,11 +122,14 @@ class ExercisesPage(Page):
             wanted = self.marked.expected
         example = html("example", self._input_switch(), self._example(run, wanted))
         picture = box("picture", example, figure(state, run, note))
+        has_passed = bool(self.marked and self.marked.passed)
         writing = box(
             "writing",
             html("task", task(exercise)),
-            editor_pane.code_editor(exercise.name, self.key, code, exercise.starter, run, _BUTTONS),
-            html("console", editor_pane.scrolled_to(state.view.code, *self._outcome(run))),
+            editor_pane.code_editor(
+                exercise.name, self.key, code, exercise.starter, run, _BUTTONS, has_passed
+            ),
+            html("console", editor_pane.scrolled_to(self.last_press, *self._outcome(run))),
         )
         return [html("exercises", *self._lists()), box("work", picture, writing)]
 
@@ -156,6 +161,8 @@ class ExercisesPage(Page):
                 target = address(self.path, {"exercise": following})
                 said.append(link("Next exercise", target, "mv-button mv-main"))
             yield controls.row(*said, css="mv-row mv-outcome")
+            if marked.passed and self.exercise.name in self.own:
+                yield say("To hand this job in, get its file with Save .py.", "mv-note")
             yield score_table(marked)
             if marked.report:
                 yield from check_report(marked.report, marked.view)

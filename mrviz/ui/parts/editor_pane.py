@@ -48,10 +48,12 @@ def code_editor(
     original: str,
     run: Run | None,
     buttons: tuple[str, str] = ("Run", "Check"),
+    has_passed: bool = False,
 ) -> Component:
     """The editor. Its two buttons send the actions `run` and `check`, with the code as the value.
 
-    A draft that was typed under this `edit_id` is shown in place of `code`.
+    A draft that was typed under this `edit_id` is shown in place of `code`. With
+    `has_passed`, the browser keeps a copy of `code` among its drafts.
     """
     failure = run.summary.failure if run else None
     data = {
@@ -63,6 +65,7 @@ def code_editor(
         "line": failure.line if failure else None,
         "run": buttons[0],
         "check": buttons[1],
+        "passed": has_passed,
     }
     return Component("editor", "editor/editor.js", data, _editor_css())
 

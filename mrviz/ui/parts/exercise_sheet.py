@@ -41,23 +41,23 @@ def _from_markdown(text: str) -> str:
 def score_table(marked: Mark) -> str:
     """The score, and a row for each part of the marking."""
     has_points = any(part.points for part in marked.results)
-    rows = [_row(result, has_points, marked.verdict) for result in marked.results]
+    rows = [_row(result, has_points) for result in marked.results]
     for part in marked.untried:
         points = f"{part.points:g} more" if part.points else ""
         rows.append(_cells(part.name, say("Your teacher runs this test."), points, "more"))
-    title = (
-        f"{'Score so far' if marked.untried else 'Score'}: {marked.score:g} of {marked.out_of:g}"
-    )
+    title = f"Score{' so far' if marked.untried else ''}: {marked.score:g} of {marked.out_of:g}"
+    if more := sum(part.points for part in marked.untried):
+        title += f". Hidden tests are worth {more:g}."
     return element("table", tag("caption", title), *rows, css="mv-score")
 
 
-def _row(result: PartResult, has_points: bool, verdict: str) -> str:
+def _row(result: PartResult, has_points: bool) -> str:
     points = f"{result.score:g} of {result.points:g}" if has_points else ""
     if result.passed:
         return _cells(result.name, say("Passed"), points, "passed")
-    is_in_the_verdict = result.said[1:] in verdict
-    said = say("Not yet" if is_in_the_verdict else f"Not yet. {result.said}")
-    hint = say(f"Hint: {result.hint}") if result.hint else ""
+    # The verdict above the table gives the first fault, and one slip often fails several parts.
+    said = element("details", tag("summary", "Not yet. See why"), say(result.said))
+    hint = _from_markdown(f"Hint: {result.hint}") if result.hint else ""
     return _cells(result.name, said + hint, points, "failed")
 
 
