@@ -12,6 +12,7 @@ from mrviz.teach.answer_key import answer_key
 from mrviz.teach.exercise_file import OWN_EXERCISES, read_exercise, verify_solution
 from mrviz.teach.marking import mark, mark_for_a_student
 from mrviz.teach.publishing import publish
+from mrviz.ui.parts.exercise_sheet import score_table
 
 FRIENDS = Path(__file__).parent / "site_course" / "exercises" / "1-friends.toml"
 SLIP = "def mapper(offset, line): yield line.split()[0], line.count(',') + 1"
@@ -160,3 +161,11 @@ def test_a_published_exercise_marks_with_no_secret():
     assert [(part.name, part.points) for part in marked.untried] == [
         ("A user with no friends", 2.5)
     ]
+
+
+def test_the_site_shows_no_score_if_only_hidden_tests_have_points(written):
+    lines = FRIENDS.read_text().splitlines()
+    kept = [line for line in lines if not line.startswith("points") or line == "points = 2.5"]
+    marked = mark_for_a_student(publish(written(text="\n".join(kept))), SOUND)
+    assert marked.passed
+    assert "<caption>No score yet. Hidden tests are worth 2.5.</caption>" in score_table(marked)

@@ -46,8 +46,9 @@ def score_table(marked: Mark) -> str:
         points = f"{part.points:g} more" if part.points else ""
         rows.append(_cells(part.name, say("Your teacher runs this test."), points, "more"))
     title = f"Score{' so far' if marked.untried else ''}: {marked.score:g} of {marked.out_of:g}"
-    if more := sum(part.points for part in marked.untried):
-        title += f". Hidden tests are worth {more:g}."
+    if hidden_points := sum(part.points for part in marked.untried):
+        title = f"{title if has_points else 'No score yet'}. "
+        title += f"Hidden tests are worth {hidden_points:g}."
     return element("table", tag("caption", title), *rows, css="mv-score")
 
 
