@@ -28,7 +28,10 @@ def pytest_xdist_auto_num_workers(config):
 
 
 def pytest_make_parametrize_id(val, argname):
-    """Keep bytes out of tests' names, which must match in all workers. Archives hold the time."""
+    """Name a bytes parameter after its argument, and not after its value.
+
+    Every worker must give a test the same name, but an archive's bytes hold the time it was made.
+    """
     return argname if isinstance(val, bytes) else None
 
 

@@ -121,7 +121,8 @@ def _scored(trial: Trial, findings: dict[str, Finding | None]) -> Mark:
 def _result(part: Part, found: Finding | None, starts: bool) -> PartResult:
     said, cause = map(_capitalised, (found.said, found.cause or found.said) if found else ("", ""))
     score = 0 if found else part.points
-    hint = part.hint if starts else ""  # a hint about a test's input would mislead otherwise
+    # A job that cannot start never read the test's input, so a hint about that would mislead.
+    hint = part.hint if starts else ""
     return PartResult(part.name, not found, score, part.points, hint, said, cause)
 
 

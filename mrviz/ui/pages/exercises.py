@@ -54,7 +54,9 @@ class ExercisesPage(Page):
         self.state = RunState(tab, exercise.view(saved.get(self.key, exercise.starter)))
         self.state.set_position(params)
         self.awaits_mark = False
-        self.last_press = 0  # the number of the last Run or Mark it, which scrolls to its outcome
+        # The number of the last Run or Mark it action. When it changes, the page scrolls to the
+        # outcome, even if that is the same as before.
+        self.last_press = 0
         self.marked: Mark | None = None
         self.inputs = {"": exercise.example} | {
             test.name: test.input for test in exercise.tests if not test.is_hidden

@@ -56,7 +56,7 @@ def _row(result: PartResult, has_points: bool) -> str:
     points = f"{result.score:g} of {result.points:g}" if has_points else ""
     if result.passed:
         return _cells(result.name, say("Passed"), points, "passed")
-    # The verdict above the table gives the first fault, and one slip often fails several parts.
+    # The reason starts folded, because one mistake often fails several parts in the same words.
     said = element("details", tag("summary", "Not yet. See why"), say(result.said))
     hint = _from_markdown(f"Hint: {result.hint}") if result.hint else ""
     return _cells(result.name, said + hint, points, "failed")
