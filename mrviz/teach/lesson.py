@@ -58,7 +58,7 @@ def _meets(value: str, wanted: str) -> bool:
 
 @dataclass(frozen=True)
 class Part:
-    intro: str
+    intro: list[str]  # its short steps, which come before the question
     view: View
     versions: Mapping[str, View]  # of the job, by title
     stop: str
@@ -76,6 +76,7 @@ class Lesson:
     about: str
     parts: list[Part]
     unit: str = ""  # the heading that it stands under
+    exercises: Sequence[str] = ()  # the names of those that come after it in the course
     warnings: Sequence[str] = ()  # likely mistakes in its file
 
 

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from mrviz import runners
-from mrviz.engine.source import definitions
 from mrviz.inputs.upload import Upload
 from mrviz.model import cluster as machines
 from mrviz.model import options
 from mrviz.model.cluster import Cluster
-from mrviz.model.failure import JobFailed
 from mrviz.model.limits import APP, Refusal, TransientError
 from mrviz.model.scenario import Settings
 from mrviz.model.trace import Trace
 from mrviz.teach.facts import FAILS, about_absent_keys, fact, fill
 from mrviz.teach.fields import Fields
 from mrviz.teach.lesson import START, Choice, Goal, Lesson, Part, can_meet, with_job_of
+from mrviz.teach.versions import read_version
 from mrviz.views.failures import describe_failure
 from mrviz.views.steps import STEPS
 from mrviz.views.view import LAST_STEP, View, start_view
@@ -57,12 +55,13 @@ def read_lesson(file: str, data: bytes, code_type: type[str] = str) -> Lesson:
     top = Fields.parse(file, data)
     if top.get("format", int) != FORMAT:
         raise top.fault("format", f"This mrviz reads format {FORMAT}.")
-    top.only("format", "title", "about", "unit", "run", "part")
+    top.only("format", "title", "about", "unit", "exercises", "run", "part")
     shared = Fields(top.get("run", dict, {}), file, "run.")
     _read_run(shared)
     parts = [_part(part, shared, code_type) for part in top.children("part", 1)]
     title, about = top.get("title", str), top.get("about", str, "")
-    return Lesson(lesson_name(file), title, about, parts, top.get("unit", str, ""), top.warnings)
+    unit, exercises = top.get("unit", str, ""), top.texts("exercises")
+    return Lesson(lesson_name(file), title, about, parts, unit, exercises, top.warnings)
 
 
 def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
@@ -104,7 +103,7 @@ def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
     if stop != START and list(STEPS).index(reveal) < list(STEPS).index(stop):
         raise question.fault("reveal", "It must not come before stop.")
     return Part(
-        _filled(part, "intro", run),
+        _intro(part, run),
         view,
         versions,
         stop,
@@ -116,9 +115,20 @@ def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
     )
 
 
+def _intro(part: Fields, run: Run) -> list[str]:
+    """Read the intro's steps. One text is one step."""
+    is_list = isinstance(part.table.get("intro"), list)
+    steps = part.texts("intro") if is_list else [part.get("intro", str)]
+    return [_with_facts(step, part, "intro", run) for step in steps]
+
+
 def _filled(fields: Fields, name: str, run: Run, default: str | None = None) -> str:
     """Read a text field, and replace each {fact} in it by its value."""
-    text = " ".join(fields.get(name, str, default).split())
+    return _with_facts(fields.get(name, str, default), fields, name, run)
+
+
+def _with_facts(text: str, fields: Fields, name: str, run: Run) -> str:
+    text = " ".join(text.split())
     with fields.blaming(name):
         filled = fill(text, *run)
     for asked in about_absent_keys(text, run.trace):
@@ -166,7 +176,7 @@ def _versions(part: Fields, view: View) -> dict[str, View]:
     for version in part.children("version", 0):
         if (title := version.get("title", str)) in versions:
             version.warn("title", "An earlier version has this title, and is lost.")
-        versions[title] = _version(version, view)
+        versions[title] = read_version(version, view)
     return versions
 
 
@@ -207,47 +217,6 @@ def _typo_in(view: View) -> str:
 def _changing_field(version: Fields) -> str:
     """Name the field with which a version changes the job."""
     return next((name for name in ("with", "add", "code") if name in version.table), "job")
-
-
-def _version(version: Fields, view: View) -> View:
-    """Apply one version's changes to the part's job."""
-    version.only("title", "job", "code", "function", "replace", "with", "add")
-    if job := version.get("job", str, ""):
-        with version.blaming("job"):
-            view = with_job_of(view, start_view(job))
-    source = version.get("code", str, view.program.source)
-    if "function" in version.table:
-        source = _replace_function(version, source)
-    elif old := version.get("replace", str, ""):
-        if old not in source:
-            raise version.fault("replace", "The job does not hold this text.")
-        source = source.replace(old, version.get("with", str))
-    if added := version.get("add", str, ""):
-        source = f"{source.rstrip()}\n\n\n{added}"
-    return view if source == view.program.source else replace(view, code=source)
-
-
-def _replace_function(version: Fields, source: str) -> str:
-    """Put the version's `with` in place of the named function, and of the comment just above it."""
-    name, new = version.get("function", str), version.get("with", str)
-    if "replace" in version.table:
-        raise version.fault("replace", "Give function or replace, not both.")
-    try:
-        defined = definitions(source)
-    except JobFailed as failed:
-        raise version.fault("function", describe_failure(failed.failure)) from None
-    if name not in defined:
-        known = ", ".join(defined) or "nothing outside its Streaming scripts"
-        raise version.fault("function", f"The job does not define {name!r}. It defines {known}.")
-    with suppress(JobFailed):  # a syntax error is named later, with its line in the whole job
-        if name not in definitions(new):
-            raise version.fault("with", f"It must define {name}, which it replaces.")
-    old, lines = defined[name], source.split("\n")
-    start = min(node.lineno for node in [old, *getattr(old, "decorator_list", [])]) - 1
-    while start and lines[start - 1].startswith("#"):
-        start -= 1
-    lines[start : old.end_lineno] = [new.strip("\n")]
-    return "\n".join(lines)
 
 
 def _choices(question: Fields, run: Run) -> list[Choice]:

@@ -222,7 +222,7 @@ class LessonPage(Page):
         return element("hgroup", where, markup.tag("h1", self.lesson.title, "mv-headline"))
 
     def _question(self) -> Iterator[str]:
-        yield say(self.part.intro)
+        yield from map(say, self.part.intro)
         yield say(self.part.ask, "mv-ask")
         choices = (button(one.text, "answer", n) for n, one in enumerate(self.part.choices, 1))
         reveal = button("Show the answer", "answer", _SHOWN, "mv-reveal", data_clicker="")
@@ -264,7 +264,7 @@ class LessonPage(Page):
     def _afterwards(self) -> Iterator[str]:
         part, ways = self.part, [link("All lessons", "course")]
         if self.trying:
-            again = element("summary", "Read it again"), say(part.intro), say(part.explain)
+            again = element("summary", "Read it again"), *map(say, part.intro), say(part.explain)
             yield element("details", *again, css="mv-aside")
             target = f"./?{links.query(replace(self.state.view, show=None))}"
             ways.append(element("a", "Open in Explore", href=target, target="_blank"))
@@ -272,7 +272,7 @@ class LessonPage(Page):
             go_on = button("Now you try", "try", css="mv-main", data_clicker="")
             yield controls.row(say(part.explain), go_on, css="mv-explained")
             summary = element("summary", "Read the start again")
-            yield element("details", summary, say(part.intro), css="mv-aside")
+            yield element("details", summary, *map(say, part.intro), css="mv-aside")
         yield controls.row(*ways, self._way_back(), css="mv-row mv-aside")
 
     def _way_back(self) -> str:
