@@ -58,6 +58,14 @@ export class Figure {
     if (this.frame.behind.size) this.show(position, 0, true, () => {}, false);
   }
 
+  /** What the drawing leaves out, as sentences for the line under it. */
+  notes() {
+    const { maps, reducers } = this.scene;
+    const partitions = [...this.layout.cells.keys()].filter((cell) => cell[0] === "p");
+    const omitsEmpty = this.layout.columns.p && partitions.length < maps.length * reducers.length;
+    return [this.frame.behind.size ? "+ counts those with no room." : "", omitsEmpty ? "Empty partitions are left out." : ""];
+  }
+
   /** The columns that a step works in. @param {import("./types.js").Step} step */
   columnsOf(step) {
     return STEP_COLUMNS[step.name] ?? "p";

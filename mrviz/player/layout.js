@@ -31,6 +31,7 @@ const MOST_ROWS = 60;
  * @property {import("./flow.js").Sizes} sizes
  * @property {boolean} roomy  nothing was cut short or left out
  * @property {number} across
+ * @property {boolean} [isPartial]  only some of the columns are drawn
  */
 
 /**
