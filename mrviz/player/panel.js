@@ -1,6 +1,7 @@
 // One call, beside the job's code for it. It covers the columns that the step does not use.
 import { html } from "./dom.js";
 import { fitText, mustFit, overflows } from "./fitting.js";
+import { placePanel } from "./panel_place.js";
 
 /**
  * @param {HTMLElement} panel
@@ -12,12 +13,7 @@ export function showCall(panel, layout, step, index) {
   panel.hidden = index === null;
   if (index === null) return;
   const { given, wrote, code = step.code } = step.calls[index];
-  const { columns, width, zoom } = layout;
-  const edge = columns.x ? columns.x.x + 10 : columns.o.x;
-  const [left, right] = step.name === "reduce" ? [0, columns.r.x - 12] : [edge, width];
-  panel.style.fontSize = (right - left) * zoom > 700 ? "1.2em" : "";
-  panel.style.setProperty("--left", `${left * zoom}px`);
-  panel.style.setProperty("--width", `${(right - left) * zoom - 1}px`);
+  placePanel(panel, layout, step);
 
   const row = (name, items) =>
     html("div", {}, html("b", {}, name), html("span", {}, ...items.map((item) => html("code", {}, item))));

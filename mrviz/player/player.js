@@ -19,7 +19,7 @@ const OVERVIEW_FROM = { usual: 900, presenting: 1200 }; // pixels of width
 const FEW_ROUNDS = 3;
 const READING_MS = 2200;
 const [START, END] = [{ step: "split" }, { step: "output" }];
-const HINT = "Point at any pair or line to see its path.";
+const HINT = "Point at any pair or line, or tap it, to see its path.";
 
 /**
  * @typedef {object} Hooks
@@ -260,7 +260,6 @@ export class Player {
     this.overview.show(this.round, this.progress());
     this.controls.update();
     this.explain();
-    this.followSideways();
   }
 
   /** How far this round has come, for its picture. */
@@ -323,13 +322,7 @@ export class Player {
     const origin = this.story.hasRounds && this.tracing.origin(this.round);
     this.strip.update(this.round, origin ? this.story.follow(origin.round, origin.chips) : undefined);
     this.controls.unpin.hidden = !(traced && this.tracing.pinned);
-    const notes = [
-      scene.note,
-      figure.frame.behind.size ? "+ counts those with no room." : "",
-      figure.layout.width * figure.layout.zoom > this.size[0] + 1 ? "Scroll sideways for the rest." : "",
-      figure.layout.cells.size < everyCell(scene) ? "Empty partitions are left out." : "",
-      ...scene.legend,
-    ];
+    const notes = [scene.note, ...figure.notes(), ...scene.legend];
     this.controls.note.textContent = notes.join(" ").trim() || HINT;
     if (this.options.alone) for (const box of [this.controls.caption, this.controls.note]) fitText(box);
   }
@@ -338,14 +331,6 @@ export class Player {
   litByCall(step, { inputs, outputs }) {
     if (!step.name.startsWith("combine")) return [...inputs, ...outputs];
     return [...this.figure.paths.reach(inputs, true).filter((id) => id[0] !== "s"), ...outputs];
-  }
-
-  /** On a narrow screen, keep the columns that the step works in in view. */
-  followSideways() {
-    const { layout } = this.figure;
-    if (layout.width * layout.zoom <= this.size[0] + 1) return;
-    const { x, w } = layout.columns[this.figure.columnsOf(this.scene.steps[this.position.step]).at(-1)];
-    this.stage.scrollLeft = (x + w) * layout.zoom - this.size[0] + 12;
   }
 
   escape() {
@@ -380,6 +365,3 @@ export class Player {
     downloadSvg(this.figure.element, backgroundColor, this.controls.caption.textContent, name, picture);
   }
 }
-
-/** How many cells a scene has if no empty partition is left out. */
-const everyCell = ({ maps, reducers }) => maps.length * (2 + reducers.length) + 2 * reducers.length;
