@@ -9,6 +9,9 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from mrviz.ui.nodes import Node, walk
+from mrviz.ui.state.saved_state import digest
+
 _UI = Path(__file__).parents[2]
 _FOLDERS = {"browser": _UI / "browser", "editor": _UI / "editor", "player": _UI.parent / "player"}
 _LOADER = (_UI / "browser" / "loader.js").read_text("utf-8")
@@ -66,6 +69,12 @@ def inbox(pages: tuple[str, ...]) -> tuple[dict[str, Any] | None, dict[str, Any]
     return sent.get("message"), sent.get("upload")
 
 
-def acknowledge(data: dict[str, object]) -> None:
-    # With a shadow root it is drawn no sooner than the figure and the editor, which have one.
-    mount("browser/ack.js", "ack", data, ":host { display: none }")
+def acknowledge(data: dict[str, object], tree: Node) -> None:
+    """Tell the tab that the page with this tree is whole.
+
+    Streamlit draws a new component later than it updates an old one, and later still if it has a
+    shadow root. So that this one comes last, it has a shadow root, and is new whenever the page's
+    nodes are.
+    """
+    nodes = digest([getattr(node, "key", "") for node in walk([tree])])
+    mount("browser/ack.js", f"ack-{nodes}", data, ":host { display: none }")

@@ -64,7 +64,7 @@ def _answer(connection: _Connection, message: ClientMessage) -> bool:
         Renderer(screen.ack.done, partial(runner.download, connection.download_work)).draw(
             screen.tree
         )
-        components.acknowledge(asdict(screen.ack))
+        components.acknowledge(asdict(screen.ack), screen.tree)
         if screen.deferred:
             session.tab.results.fill(screen.deferred, compute)
     return screen.deferred is None
