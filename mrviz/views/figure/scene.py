@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain, islice
 
 from mrviz.engine.side import side_of
+from mrviz.model.call_id import CallId
 from mrviz.model.failure import Task
 from mrviz.model.trace import Call, Calls, Segment, Trace, joined, mapped_pairs, pairs_in
 from mrviz.views import markup
@@ -37,9 +38,11 @@ _MOST_BRACKETS = 6
 COUNTERS = ("lines read", "pairs mapped", "pairs shuffled", "groups", "lines written")
 
 
-def build_scene(trace: Trace, find: str = "", stop: str | None = None) -> Scene:
+def build_scene(
+    trace: Trace, find: str = "", stop: str | None = None, focus: CallId | None = None
+) -> Scene:
     """Build one round's scene. With `stop`, it ends at that step."""
-    scene = SceneBuilder(trace, find).up_to(stop)
+    scene = SceneBuilder(trace, find, focus).up_to(stop)
     scene["source"] = source_of(trace)
     return scene
 
@@ -51,8 +54,10 @@ def source_of(trace: Trace) -> Highlighted:
 class SceneBuilder:
     """Has a method for each step, which moves the pairs and returns the cells that changed."""
 
-    def __init__(self, trace: Trace, find: str) -> None:
+    def __init__(self, trace: Trace, find: str, focus: CallId | None = None) -> None:
+        """The call `focus` is drawn even if its line and its keys would be folded away."""
         self.trace, self.find = trace, find
+        self.focus = focus if focus and focus.round == trace.index else None
         self.board = Board(trace, fold(trace, find))
         self.maps = lanes(len(trace.splits))
         self.reducers = lanes(trace.scenario.settings.reducers)
