@@ -19,8 +19,13 @@ from mrviz.views.failures import describe_failure
 PANES = {"job": "The job", "input": "The input", "side": "Side files"}
 
 
-def editor_pane(state: RunState, run: Run | None, pane: str, is_checked: bool) -> Box:
-    """`pane` is one of PANES. With `is_checked`, the check's report stands below the editor."""
+def editor_pane(
+    state: RunState, run: Run | None, pane: str, is_checked: bool, last_press: int = 0
+) -> Box:
+    """`pane` is one of PANES. With `is_checked`, the check's report stands below the editor.
+
+    `last_press` is the number of the last Run or Check action. The page scrolls to its outcome.
+    """
     view, above = state.view, [controls.button_row("Edit", "pane", PANES, pane)]
     if pane == "job" and not view.program.streams:
         about = "Start from a mapper.py and a reducer.py, as Hadoop Streaming runs them."
@@ -37,7 +42,7 @@ def editor_pane(state: RunState, run: Run | None, pane: str, is_checked: bool) -
         "writing",
         panes,
         code_editor(view.job, edit_id, code, view.base.job.source, run),
-        html("console", scrolled_to(code, *said)),
+        html("console", scrolled_to((code, last_press), *said)),
     )
 
 
