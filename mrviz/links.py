@@ -13,6 +13,7 @@ from mrviz.inputs.upload import Upload, is_table_option
 from mrviz.jobs import catalog
 from mrviz.model import cluster as machines
 from mrviz.model import options
+from mrviz.model.call_id import CallId
 from mrviz.model.limits import LINK_CHARACTERS, Refusal
 from mrviz.views.steps import STAGES, STEPS
 from mrviz.views.view import LAST_STEP, SHOWS, View, start_view
@@ -28,6 +29,7 @@ def to_params(view: View) -> tuple[dict[str, str], list[str]]:
     shown = {
         "step": view.step if view.step != LAST_STEP else "",
         "call": "" if view.call is None else str(view.call + 1),
+        "lines": view.lines,
         "round": "" if view.round is None else str(view.round + 1),
         "time": "" if view.time is None else f"{view.time:.12g}",
         "stage": view.stage or "",
@@ -100,7 +102,7 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
     params = {name.replace("_", "-"): text for name, text in given.items()}
     view, problems = start_view(), []
     run = ("job", "sample", *options.NAMES, *machines.BY_NAME, "code", "data", "side")
-    shown = ("step", "call", "round", "time", "stage", "find", "show")
+    shown = ("step", "call", "lines", "round", "time", "stage", "find", "show")
     for name in (*run, *filter(is_table_option, params), *shown):
         if name in params:
             try:
@@ -142,6 +144,10 @@ def _with_param(view: View, name: str, text: str, main: View | None) -> View:
             if (time := time_in(text)) is None:
                 raise Refusal(f"time takes a number of seconds, not {text[:40]!r}.")
             return replace(view, time=time)
+        case "lines":
+            if CallId.parse(text) is None:
+                raise Refusal(f"lines takes the name of a call, not {text[:40]!r}.")
+            return replace(view, lines=text)
         case "find":
             return replace(view, find=text)
         case "call" | "round":

@@ -174,7 +174,7 @@ def reduce(trace: Trace) -> str:
 
 def output(trace: Trace) -> str:
     lines = output_lines(trace)
-    who = "Each reducer writes one output file, called a part file."
+    who = "Each reducer writes one output file, called a part file: reducer 0 writes part-r-00000."
     if not trace.reduced:
         who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
     job = "This round" if trace.round else "The job"

@@ -49,6 +49,7 @@ class View:
     cluster: Cluster | None = None
     time: float | None = None  # on the cluster's timeline; None for its end
     seconds: float | None = None  # the limit on a run's processor time, if an exercise sets it
+    lines: str = ""  # the call that is open in Line by line, as a CallId's text
 
     @property
     def base(self) -> Scenario:

@@ -111,4 +111,4 @@ CONTROLS: dict[str, Callable[[RunState], str]] = {
     "grouping": partial(_tick, "grouping"),
     "combiner-grouping": partial(_tick, "combiner-grouping"),
 }
-MAIN = ("splits", "reducers", "partitioner", "combiner")
+MAIN = ("splits", "reducers")

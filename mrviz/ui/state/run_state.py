@@ -14,6 +14,7 @@ from mrviz.inputs.upload import Prepared
 from mrviz.links import time_in
 from mrviz.model import cluster as machines
 from mrviz.model import options
+from mrviz.model.call_id import CallId
 from mrviz.model.limits import MAX_REDUCERS, Refusal
 from mrviz.model.scenario import Scenario, Settings
 from mrviz.ui.compute.requests import PrepareFiles, RunJob
@@ -89,6 +90,7 @@ class RunState:
                 round=(round - 1 if round else None) if "round" in params else view.round,
                 time=time_in(params["time"]) if "time" in params else view.time,
                 stage=None,
+                lines=str(CallId.parse(params.get("lines", "")) or ""),
             )
 
     def position_params(
@@ -99,6 +101,8 @@ class RunState:
         params = {} if view.step == first_step else {"step": view.step}
         if view.call is not None:
             params["call"] = str(view.call + 1)
+        if view.lines:
+            params["lines"] = view.lines
         if view.round != first_round:
             params["round"] = "last" if view.round is None else str(view.round + 1)
         if view.time != first_time:
@@ -124,6 +128,16 @@ class RunState:
 
 def _move(state: RunState, action: Action) -> None:
     state.set_position(params_in(action.value))
+
+
+def _open_call(state: RunState, action: Action) -> None:
+    """Move the figure to the call that the value names, with Line by line open."""
+    if call := CallId.parse(action.value):
+        view = state.view
+        show = "figure" if view.show in ("tables", "cluster") or view.cluster else view.show
+        view = replace(view, step=call.step, round=call.round, call=None, stage=None)
+        state.view = replace(view, lines=str(call), show=show)
+        state.jump, state.play_to = state.tab.action_number, None
 
 
 def _show(state: RunState, action: Action) -> None:
@@ -196,6 +210,7 @@ def _inject_fault(state: RunState, action: Action) -> None:
 # These leave the run as it is, so a message about the run outlasts them.
 NAVIGATION_ACTIONS: dict[str, Callable[[RunState, Action], None]] = {
     "position": _move,
+    "lines": _open_call,
     "show": _show,
     "stage": _open_stage,
     "find": _find,

@@ -5,6 +5,7 @@ player/story.js says what each field means.
 
 from typing import TypedDict
 
+from mrviz.model.call_id import CallId
 from mrviz.model.trace import Trace
 from mrviz.views.failures import describe_failure
 from mrviz.views.figure import pictures
@@ -34,20 +35,24 @@ class Story(TypedDict):
 
 
 def build_story(
-    trace: Trace, find: str = "", stop: str | None = None, round: int | None = None
+    trace: Trace,
+    find: str = "",
+    stop: str | None = None,
+    round: int | None = None,
+    focus: CallId | None = None,
 ) -> Story | Scene:
     """Build a job's story, or just its scene if it has no rounds.
 
     With `stop`, the story ends at that step of `round`.
     """
     if not trace.rounds:
-        return build_scene(trace, find, stop)
+        return build_scene(trace, find, stop, focus)
     shown = trace.rounds[: None if stop is None or round is None else round + 1]
     builders: list[SceneBuilder] = []
     rounds: list[StoryRound] = []
     for one in shown:
         is_whole = stop is None or one is not shown[-1]
-        builders.append(builder := SceneBuilder(one, find))
+        builders.append(builder := SceneBuilder(one, find, focus))
         counters = [(clip(name, 40), n) for name, n in one.job_counters.items()]
         rounds.append(
             {
