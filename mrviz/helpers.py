@@ -17,6 +17,7 @@ _EDGE_TITLES = re.compile(
     r"(source|src|from)(_?node)?(_?id)? (target|dst|destination|to)(_?node)?(_?id)?", re.IGNORECASE
 )
 
+# Writes, Driver and Context are for a job that has type hints.
 Writes = Iterator[tuple[Any, Any]]  # what a function returns if it yields its pairs
 
 

@@ -71,7 +71,8 @@ def said(step, made):
         ),
         (
             "output",
-            "Each reducer writes one output file, called a part file. "
+            "Each reducer writes one output file, called a part file: reducer 0 writes "
+            "part-r-00000. "
             "The job wrote “a: 3”, “c: 1” and “b: 2”.",
         ),
     ],

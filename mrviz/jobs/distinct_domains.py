@@ -1,48 +1,53 @@
-"""Count the different domains that each word appears on, with secondary sort."""
+"""Count the different domains that each word is on.
 
-from typing import Iterator
+A key is a word and a domain's hash. It sorts by both,
+which is called a secondary sort.
+"""
 
 import mmh3
 
-from mrviz.helpers import Context, host, string_hash, tokens
+from mrviz.helpers import host, string_hash, tokens
 
-Key = tuple[str, int]  # a word and a domain's hash: it sorts by both
-table = "pages"  # a spreadsheet is turned into "url words" lines first
+table = "pages"  # makes "url words" lines
 key_type = ("text", "long")
 value_type = "long"
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
-    fields = tokens(line)  # a URL, then the words on that page
+def mapper(offset, line, context):
+    fields = tokens(line)  # a URL, then words
     if fields:
-        domain = mmh3.hash64(host(fields[0]))[0]
-        context.label(domain, host(fields[0]))  # only for the display
+        name = host(fields[0])
+        domain = mmh3.hash64(name)[0]
+        context.label(domain, name)  # to show
         for word in fields[1:]:
             context.write((word, domain), domain)
 
 
-def partitioner(key: Key, reducers: int) -> int:
-    return (string_hash(key[0]) & 0x7FFFFFFF) % reducers  # by word alone
+def partitioner(key, reducers):
+    code = string_hash(key[0])  # the word alone
+    return (code & 0x7FFFFFFF) % reducers
 
 
-def group_key(key: Key) -> str:
+def group_key(key):
     return key[0]  # one call for each word
 
 
 combiner_group_key = group_key
 
 
-def combiner(key: Key, domains: Iterator[int], context: Context) -> None:
+def combiner(key, domains, context):
     previous = None
     for domain in domains:
         if domain != previous:
-            context.write(context.key, domain)  # this value's own key
+            # This value's own key:
+            context.write(context.key, domain)
         previous = domain
 
 
-def reducer(key: Key, domains: Iterator[int], context: Context) -> None:
+def reducer(key, domains, context):
     previous, count = None, 0
-    for domain in domains:  # sorted, so equal domains are neighbours
+    # Equal domains are neighbours.
+    for domain in domains:
         if domain != previous:
             count += 1
         previous = domain

@@ -1,19 +1,22 @@
-"""List the files that each word appears in, as a search engine's index does."""
+"""List the files that each word appears in.
 
-from typing import Iterator
+A search engine's index does the same.
+"""
 
-from mrviz.helpers import Context, tokens
+from mrviz.helpers import tokens  # a line's words
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
+def mapper(offset, line, context):
     for word in tokens(line):
         context.write(word, context.file)
 
 
-def combiner(word: str, files: Iterator[str], context: Context) -> None:
+def combiner(word, files, context):
     for file in sorted(set(files)):
         context.write(word, file)
 
 
-def reducer(word: str, files: Iterator[str], context: Context) -> None:
-    context.write(word, ",".join(sorted(set(files))))  # values come in no order
+def reducer(word, files, context):
+    # Values come in no order.
+    names = sorted(set(files))
+    context.write(word, ",".join(names))

@@ -1,31 +1,36 @@
-"""Put each order beside its customer's name: a reduce-side join of two files."""
+"""Put each order beside its customer's name.
 
-from typing import Iterator
+A key is a customer's id and the kind of line. The two
+files meet in the reducer: a reduce-side join.
+"""
 
-from mrviz.helpers import Context, string_hash
+from mrviz.helpers import string_hash
 
-table = "join"  # spreadsheets are turned into id,text lines first
-Key = tuple[str, int]  # a customer's id, and which side the line is from
+table = "join"  # makes id,text lines
 key_type = ("text", "long")
-CUSTOMER, ORDER = 0, 1  # 0 sorts first, so the name arrives before the orders
+CUSTOMER, ORDER = 0, 1  # so the name sorts first
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
-    customer, comma, rest = line.partition(",")  # id,name or id,item
+def mapper(offset, line, context):
+    # A line is id,name or id,item.
+    customer, comma, rest = line.partition(",")
     if comma:
-        side = CUSTOMER if "customers" in context.file else ORDER
+        side = ORDER
+        if "customers" in context.file:
+            side = CUSTOMER
         context.write((customer, side), rest)
 
 
-def partitioner(key: Key, reducers: int) -> int:
-    return (string_hash(key[0]) & 0x7FFFFFFF) % reducers  # by id alone
+def partitioner(key, reducers):
+    code = string_hash(key[0])  # the id alone
+    return (code & 0x7FFFFFFF) % reducers
 
 
-def group_key(key: Key) -> str:
+def group_key(key):
     return key[0]  # one call for each id
 
 
-def reducer(key: Key, values: Iterator[str], context: Context) -> None:
+def reducer(key, values, context):
     name = "unknown"
     for value in values:
         if context.key[1] == CUSTOMER:

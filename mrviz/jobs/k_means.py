@@ -1,55 +1,80 @@
-"""Sort points into clusters. Each round moves every centre to the mean of its nearest points."""
+"""Sort points into K clusters.
+
+Each round moves every centre to the mean of the
+points that are nearest to it.
+"""
 
 from math import dist
-from typing import Any, Iterator
 
-from mrviz.helpers import Context, Driver, Writes, point
+from mrviz.helpers import point
 
-table = "points"  # a spreadsheet is turned into lines of numbers first
-Point = list[float]
+K = 2  # how many clusters
+table = "points"
 picture = "points"
-K = 2  # clusters
 
 
-def where(offset: int, line: str, context: Context) -> Writes:
-    if found := point(line):
+def nearest(found, centres):
+    gaps = [dist(found, c) for c in centres]
+    return gaps.index(min(gaps)) if gaps else None
+
+
+def assign(offset, line, context):
+    found = point(line)
+    if found:
+        side = context.side
+        cluster = nearest(found, side["centres"])
+        yield cluster, [1, *found]  # count, sums
+        was = nearest(found, side["before"])
+        context.count(
+            "points that moved", cluster != was)
+
+
+def add(cluster, parts):
+    yield cluster, [sum(c) for c in zip(*parts)]
+
+
+def mean(cluster, parts):
+    count, *sums = [sum(c) for c in zip(*parts)]
+    yield cluster, [s / count for s in sums]
+
+
+def driver(context):
+    centres, before = first_centres(context), []
+    while True:
+        side = {"centres": centres, "before": before}
+        last = context.run(
+            name="move", side=side,
+            mapper=assign, combiner=add, reducer=mean)
+        if not last.counters["points that moved"]:
+            break
+        before = list(centres)
+        for cluster, centre in last.pairs:
+            centres[cluster] = centre
+
+
+# The rest starts from the first K different points.
+
+
+def first_centres(context):
+    first = context.run(
+        name="start", mapper=where,
+        combiner=earliest, reducer=earliest)
+    if len(first.pairs) < K:
+        raise ValueError(
+            f"K is {K}, but the number of different "
+            f"points is {len(first.pairs)}")
+    return [place[2] for _, place in first.pairs]
+
+
+def where(offset, line, context):
+    found = point(line)
+    if found:
         yield "first", (context.file, offset, found)
 
 
-def earliest(key: str, places: Iterator[tuple[str, int, Point]]) -> Writes:
-    different = {tuple(place[2]): place for place in sorted(places, reverse=True)}
-    for place in sorted(different.values())[:K]:
+def earliest(key, places):
+    first = {}
+    for place in sorted(places):
+        first.setdefault(tuple(place[2]), place)
+    for place in list(first.values())[:K]:
         yield key, place
-
-
-def nearest(found: Point, centres: list[Point]) -> int | None:
-    return min(range(len(centres)), key=lambda n: dist(found, centres[n]), default=None)
-
-
-def assign(offset: int, line: str, context: Context) -> Writes:
-    if found := point(line):
-        cluster = nearest(found, context.side["centres"])
-        context.count("points that moved", cluster != nearest(found, context.side["before"]))
-        yield cluster, [1, *found]  # a count, and sums
-
-
-def add(cluster: int, parts: Iterator[Point]) -> Writes:
-    yield cluster, [sum(column) for column in zip(*parts)]
-
-
-def mean(cluster: int, parts: Iterator[Point]) -> Writes:
-    count, *sums = (sum(column) for column in zip(*parts))
-    yield cluster, [total / count for total in sums]
-
-
-def driver(context: Driver) -> None:
-    first = context.run(mapper=where, combiner=earliest, reducer=earliest, name="start")
-    if len(first.pairs) < K:
-        raise ValueError(f"K is {K}, but the number of different points is {len(first.pairs)}")
-    side: dict[str, Any] = {"centres": [place[2] for _, place in first.pairs], "before": []}
-    while True:
-        last = context.run(mapper=assign, combiner=add, reducer=mean, side=side, name="move")
-        if not last.counters["points that moved"]:
-            break
-        moved = dict(enumerate(side["centres"])) | dict(last.pairs)
-        side = {"centres": list(moved.values()), "before": side["centres"]}

@@ -1,19 +1,18 @@
 """Count how often each letter appears."""
 
-from typing import Iterator
-
-from mrviz.helpers import Context, tokens
+from mrviz.helpers import tokens  # a line's words
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
+def mapper(offset, line, context):
     for word in tokens(line):
         for letter in word:
             context.write(letter, 1)
 
 
-def reducer(letter: str, counts: Iterator[int], context: Context) -> None:
+def reducer(letter, counts, context):
     context.write(letter, sum(counts))
 
 
-# Sums of sums give the same total, so the reducer can be the combiner.
+# A combiner adds up some of the counts early.
+# Sums of sums give the same total.
 combiner = reducer

@@ -1,18 +1,21 @@
-"""Put each order beside its customer's name, with no shuffle: every task gets the customers."""
+"""Join orders to customers, with no shuffle.
 
-from mrviz.helpers import Context, Writes
+Every map task gets the whole file of customers.
+"""
 
-table = "side-join"  # spreadsheets are turned into id,text lines first
-names: dict[str, str] = {}  # each task has its own
+table = "side-join"  # makes id,text lines
+names = {}  # each task has its own
 
 
-def mapper_setup(context: Context) -> None:
-    for line in context.side["customers.csv"].split("\n"):
-        customer, _, name = line.partition(",")  # id,name
+def mapper_setup(context):
+    text = context.side["customers.csv"]
+    for line in text.split("\n"):
+        customer, _, name = line.partition(",")
         names[customer] = name
 
 
-def mapper(offset: int, line: str) -> Writes:
-    customer, comma, item = line.partition(",")  # id,item
+def mapper(offset, line):
+    customer, comma, item = line.partition(",")
     if comma:
-        yield names.get(customer, "unknown"), item
+        name = names.get(customer, "unknown")
+        yield name, item

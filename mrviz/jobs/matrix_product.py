@@ -1,33 +1,42 @@
-"""Multiply the matrices A and B. One round makes the products, and a second adds them up."""
+"""Multiply the matrices A and B.
 
-from typing import Iterator
+One round makes the products. A second adds them up.
+"""
 
-from mrviz.helpers import Driver, Writes
-
-table = "matrices"  # a spreadsheet is turned into lines such as A 0 1 5 first
-Cell = tuple[str, int, float]
+table = "matrices"  # makes lines such as A 0 1 5
 
 
-def by_middle(offset: int, line: str) -> Writes:
-    if fields := line.partition("#")[0].replace(",", " ").split():
-        matrix, row, column, number = fields  # such as A 0 1 5
+def by_middle(offset, line):
+    text = line.partition("#")[0]
+    fields = text.replace(",", " ").split()
+    if fields:
+        matrix, row, column, number = fields
         # A's column must meet B's row.
-        middle, outer = {"A": (column, row), "B": (row, column)}[matrix]
-        yield int(middle), (matrix, int(outer), float(number))
+        middle, outer = {
+            "A": (column, row),
+            "B": (row, column),
+        }[matrix]
+        cell = (matrix, int(outer), float(number))
+        yield int(middle), cell
 
 
-def multiply(middle: int, values: Iterator[Cell]) -> Writes:
+def multiply(middle, values):
     cells = sorted(values)
-    of_b = [cell for cell in cells if cell[0] == "B"]
-    for _, row, a in (cell for cell in cells if cell[0] == "A"):
+    of_a = [c for c in cells if c[0] == "A"]
+    of_b = [c for c in cells if c[0] == "B"]
+    for _, row, a in of_a:
         for _, column, b in of_b:
             yield (row, column), a * b
 
 
-def add(cell: tuple[int, int], products: Iterator[float]) -> Writes:
+def add(cell, products):
     yield cell, sum(products)
 
 
-def driver(context: Driver) -> None:
-    products = context.run(mapper=by_middle, reducer=multiply, name="multiply")
-    context.run(products, combiner=add, reducer=add, name="add")
+def driver(context):
+    products = context.run(
+        name="multiply",
+        mapper=by_middle, reducer=multiply)
+    context.run(
+        products, name="add",
+        combiner=add, reducer=add)

@@ -1,20 +1,18 @@
 """Find each day's largest hourly rainfall."""
 
-from typing import Iterator
+from mrviz.helpers import reading
 
-from mrviz.helpers import Context, reading
-
-table = "rainfall"  # a spreadsheet is turned into date,time,mm lines first
+table = "rainfall"  # makes date,time,mm lines
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
-    found = reading(line)  # a line is date,time,mm
+def mapper(offset, line, context):
+    found = reading(line)
     if found:
         date, mm = found
         context.write(date, mm)
 
 
-def reducer(date: str, readings: Iterator[float], context: Context) -> None:
+def reducer(date, readings, context):
     context.write(date, max(readings))
 
 

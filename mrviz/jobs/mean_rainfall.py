@@ -1,23 +1,25 @@
-"""Find each day's mean rainfall. It goes wrong if the reducer is also the combiner."""
+"""Find each day's mean rainfall.
 
-from typing import Iterator
+It goes wrong if the reducer is also the combiner.
+"""
 
-from mrviz.helpers import Context, reading
+from mrviz.helpers import reading
 
-table = "rainfall"  # a spreadsheet is turned into date,time,mm lines first
-value_type = "double"
+table = "rainfall"  # makes date,time,mm lines
+value_type = "double"  # a value may have a fraction
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
-    found = reading(line)  # a line is date,time,mm
+def mapper(offset, line, context):
+    found = reading(line)
     if found:
         date, mm = found
         context.write(date, mm)
 
 
-def reducer(date: str, readings: Iterator[float], context: Context) -> None:
+def reducer(date, readings, context):
     total, count = 0.0, 0
-    for mm in sorted(readings):  # one order, so one rounding
+    # One order gives one rounding.
+    for mm in sorted(readings):
         total += mm
         count += 1
     context.write(date, total / count)

@@ -1,22 +1,22 @@
-"""Find each day's mean rainfall, with a combiner that is safe: it adds up (sum, count)."""
+"""Find each day's mean rainfall by (sum, count).
 
-from typing import Iterator
+This combiner is safe, because it only adds up.
+"""
 
-from mrviz.helpers import Context, reading
+from mrviz.helpers import reading
 
-Part = tuple[float, int]
-table = "rainfall"  # a spreadsheet is turned into date,time,mm lines first
-value_type = ("double", "long")
+table = "rainfall"  # makes date,time,mm lines
+value_type = ("double", "long")  # a sum and a count
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
-    found = reading(line)  # a line is date,time,mm
+def mapper(offset, line, context):
+    found = reading(line)
     if found:
         date, mm = found
         context.write(date, (mm, 1))
 
 
-def add_up(parts: Iterator[Part]) -> Part:
+def add_up(parts):
     total, count = 0.0, 0
     for mm, readings in sorted(parts):
         total += mm
@@ -24,10 +24,11 @@ def add_up(parts: Iterator[Part]) -> Part:
     return total, count
 
 
-def combiner(date: str, parts: Iterator[Part], context: Context) -> None:
+def combiner(date, parts, context):
     context.write(date, add_up(parts))
 
 
-def reducer(date: str, parts: Iterator[Part], context: Context) -> None:
+def reducer(date, parts, context):
     total, count = add_up(parts)
-    context.write(date, total / count)  # divide only once, at the end
+    # Divide only once, at the end.
+    context.write(date, total / count)

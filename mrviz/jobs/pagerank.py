@@ -1,63 +1,87 @@
-"""Rank pages by their links. In each round, every page passes its rank on to those it links to."""
+"""Rank pages by the links that lead to them.
 
-from typing import Any, Iterator
+In each round, every page shares out its rank among
+the pages that it links to.
+"""
 
-from mrviz.helpers import Context, Driver, Writes, edge, lone_node
+from mrviz.helpers import edge, lone_node
 
-table = "graph"  # any graph file is turned into one edge for each line first
-picture = "graph"
-FOLLOW = 0.85  # how often a reader follows a link, and does not jump to any page
+FOLLOW = 0.85  # damping: how often a link is followed
 BILLION = 10**9  # a counter holds only whole numbers
+table = "graph"
+picture = "graph"
 
 
-def read(offset: int, line: str) -> Writes:
-    if link := edge(line):
-        yield link[0], link[1]
-        yield link[1], ""  # so that a page with no links out is known too
-    elif page := lone_node(line):
-        yield page, ""
-
-
-def gather(page: str, targets: Iterator[str], context: Context) -> Writes:
-    links = sorted(set(targets) - {""})
-    context.count("dead ends", not links)
-    yield page, [None, links]  # no rank yet
-
-
-def share(page: str, state: list[Any], context: Context) -> Writes:
-    rank, links = state[0] or 1 / context.side["pages"], state[1]
-    yield page, [rank, links]  # or the next round would have no graph
+def spread(page, state):
+    rank, links = state
+    yield page, state  # keep the graph
     for target in links:
         yield target, rank / len(links)
 
 
-def add(page: str, values: Iterator[Any], context: Context) -> Writes:
-    pages, received = context.side["pages"], 0.0
+def add(page, values, context):
+    received = 0
     for value in values:
         if isinstance(value, list):
             old, links = value
         else:
             received += value
-    rank = (1 - FOLLOW) / pages + FOLLOW * (received + context.side["stuck"] / pages)
-    context.count("change, in billionths", round(abs(rank - old) * BILLION))
-    context.count("stuck, in billionths", 0 if links else round(rank * BILLION))
+    pages = context.side["pages"]
+    received += context.side["stuck"] / pages
+    rank = (1 - FOLLOW) / pages + FOLLOW * received
     yield page, [rank, links]
 
+    change = round(abs(rank - old) * BILLION)
+    context.count("change, in billionths", change)
+    # A page with no links out is a dead end.
+    stuck = 0 if links else round(rank * BILLION)
+    context.count("stuck, in billionths", stuck)
 
-def only_rank(page: str, state: list[Any]) -> Writes:
-    yield page, state[0]
 
-
-def driver(context: Driver) -> None:
-    last = context.run(mapper=read, reducer=gather, name="links")
+def driver(context):
+    last = graph = context.run(
+        name="links", mapper=read, reducer=list_links)
     pages = last.counters["REDUCE_OUTPUT_RECORDS"]
-    stuck = last.counters["dead ends"] / max(pages, 1)  # the dead ends' rank is shared by all
+    stuck = last.counters["dead ends"] / max(pages, 1)
     while True:
-        side = {"pages": pages, "stuck": stuck}
+        step = begin if last is graph else spread
         last = context.run(
-            last, mapper=share, reducer=add, side=side, value_type="json", name="rank"
-        )
-        stuck = last.counters["stuck, in billionths"] / BILLION
-        if last.counters["change, in billionths"] < BILLION / 10_000:
+            last, name="rank", value_type="json",
+            mapper=step, reducer=add,
+            side={"pages": pages, "stuck": stuck})
+        sums = last.counters
+        stuck = sums["stuck, in billionths"] / BILLION
+        change = sums["change, in billionths"]
+        if change < BILLION / 10_000:
             break
-    context.run(last, mapper=only_rank, reducers=0, name="result")
+    context.run(
+        last, name="result",
+        mapper=only_rank, reducers=0)
+
+
+# The rest starts the loop and tidies up after it.
+
+
+def read(offset, line):
+    found = edge(line)
+    if found:
+        page, target, _ = found
+        yield page, target
+        yield target, ""  # it is a page too
+    elif lone_node(line):
+        yield lone_node(line), ""
+
+
+def list_links(page, targets, context):
+    links = sorted(set(targets) - {""})
+    context.count("dead ends", not links)
+    yield page, links
+
+
+def begin(page, links, context):
+    rank = 1 / context.side["pages"]
+    yield from spread(page, [rank, links])
+
+
+def only_rank(page, state):
+    yield page, state[0]

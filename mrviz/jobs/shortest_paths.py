@@ -1,46 +1,26 @@
-"""Find how far each node is from the input's first node. Each round looks one edge further."""
+"""Find how far each node is from the start.
+
+Each round looks one edge further.
+"""
 
 from math import inf
-from typing import Any, Iterator
 
-from mrviz.helpers import Context, Driver, Writes, edge, lone_node
+from mrviz.helpers import edge, lone_node
 
-table = "weighted-graph"  # any graph file is turned into one edge for each line first
+START = ""  # a node's name, or empty for the first
+table = "weighted-graph"
 picture = "graph"
 
 
-def where(offset: int, line: str, context: Context) -> Writes:
-    if found := edge(line):
-        yield "first", (context.file, offset, found[0])
-    elif node := lone_node(line):
-        yield "first", (context.file, offset, node)
-
-
-def earliest(key: str, places: Iterator[tuple[str, int, str]]) -> Writes:
-    yield key, min(places)
-
-
-def read(offset: int, line: str) -> Writes:
-    if found := edge(line):
-        yield found[0], [found[1], found[2]]
-        yield found[1], []  # so that a node with no edges out is known too
-    elif node := lone_node(line):
-        yield node, []
-
-
-def gather(node: str, edges: Iterator[list[Any]], context: Context) -> Writes:
-    yield node, [0 if node in context.side["start"] else inf, sorted(filter(None, edges))]
-
-
-def offer(node: str, state: list[Any]) -> Writes:
-    yield node, state  # or the next round would have no graph
+def offer(node, state):
     distance, edges = state
+    yield node, state  # keep the graph
     if distance < inf:
         for target, length in edges:
             yield target, distance + length
 
 
-def nearest(node: str, values: Iterator[Any], context: Context) -> Writes:
+def nearest(node, values, context):
     best = inf
     for value in values:
         if isinstance(value, list):
@@ -51,16 +31,58 @@ def nearest(node: str, values: Iterator[Any], context: Context) -> Writes:
     yield node, [min(best, old), edges]
 
 
-def only_distance(node: str, state: list[Any]) -> Writes:
-    yield node, state[0]
-
-
-def driver(context: Driver) -> None:
-    first = context.run(mapper=where, combiner=earliest, reducer=earliest, name="start")
-    side = {"start": [place[2] for _, place in first.pairs]}
-    last = context.run(mapper=read, reducer=gather, side=side, name="edges")
+def driver(context):
+    first = context.run(
+        name="start", mapper=where,
+        combiner=earliest, reducer=earliest)
+    start = [place[2] for _, place in first.pairs]
+    if START and not start:
+        raise ValueError(f"there is no node {START}")
+    last = context.run(
+        name="edges", side={"start": start},
+        mapper=read, reducer=gather)
     while True:
-        last = context.run(last, mapper=offer, reducer=nearest, value_type="json", name="step")
+        last = context.run(
+            last, name="step", value_type="json",
+            mapper=offer, reducer=nearest)
         if not last.counters["improved"]:
             break
-    context.run(last, mapper=only_distance, reducers=0, name="result")
+    context.run(
+        last, name="result",
+        mapper=only_distance, reducers=0)
+
+
+# The rest starts the loop and tidies up after it.
+
+
+def where(offset, line, context):
+    nodes = [n for n, _ in read(offset, line)]
+    if START:
+        nodes = [n for n in nodes if n == START]
+    if nodes:
+        place = (context.file, offset, nodes[0])
+        yield "first", place
+
+
+def earliest(key, places):
+    yield key, min(places)
+
+
+def read(offset, line):
+    found = edge(line)
+    if found:
+        node, target, length = found
+        yield node, [target, length]
+        yield target, []  # it is a node too
+    elif lone_node(line):
+        yield lone_node(line), []
+
+
+def gather(node, edges, context):
+    is_start = node in context.side["start"]
+    edges = sorted(e for e in edges if e)
+    yield node, [0 if is_start else inf, edges]
+
+
+def only_distance(node, state):
+    yield node, state[0]

@@ -1,40 +1,53 @@
-"""Score each word of each file: high if it is common in that file and rare in the others."""
+"""Score each word of each file.
+
+A word scores high if it is common in that file and
+rare in the others.
+"""
 
 from math import log
-from typing import Iterator
 
-from mrviz.helpers import Context, Driver, Writes, tokens
+from mrviz.helpers import tokens
 
 
-def words(offset: int, line: str, context: Context) -> Writes:
+def words(offset, line, context):
     for word in tokens(line):
         yield (word, context.file), 1
 
 
-def add(key: tuple[str, str], counts: Iterator[int]) -> Writes:
+def add(key, counts):
     yield key, sum(counts)
 
 
-def by_file(key: tuple[str, str], count: int) -> Writes:
-    yield key[1], (key[0], count)
+def by_file(key, count):
+    word, file = key
+    yield file, (word, count)
 
 
-def share(file: str, entries: Iterator[tuple[str, int]]) -> Writes:
+def share(file, entries):
     counts = dict(sorted(entries))
     total = sum(counts.values())
     for word, count in counts.items():
-        yield word, (file, count / total)  # TF: the word's share of this file
+        # TF: the word's share of this file
+        yield word, (file, count / total)
 
 
-def score(word: str, entries: Iterator[tuple[str, float]], context: Context) -> Writes:
+def score(word, entries, context):
     shares = dict(sorted(entries))
-    rarity = log(context.side["files"] / len(shares))  # IDF
+    # IDF: how rare the word is
+    idf = log(context.side["files"] / len(shares))
     for file, tf in shares.items():
-        yield (word, file), tf * rarity
+        yield (word, file), tf * idf
 
 
-def driver(context: Driver) -> None:
-    counts = context.run(mapper=words, combiner=add, reducer=add, name="count")
-    shares = context.run(counts, mapper=by_file, reducer=share, name="share")
-    files = shares.counters["REDUCE_INPUT_GROUPS"]  # that round had a group for each file
-    context.run(shares, reducer=score, side={"files": files}, name="score")
+def driver(context):
+    counts = context.run(
+        name="count",
+        mapper=words, combiner=add, reducer=add)
+    shares = context.run(
+        counts, name="share",
+        mapper=by_file, reducer=share)
+    # That round had one group for each file.
+    files = shares.counters["REDUCE_INPUT_GROUPS"]
+    context.run(
+        shares, name="score",
+        reducer=score, side={"files": files})

@@ -1,42 +1,51 @@
-"""Find the three commonest words. One round counts, and a second picks the top."""
+"""Find the commonest words.
 
-from typing import Iterable, Iterator
+One round counts, and a second picks the top.
+"""
 
-from mrviz.helpers import Context, Driver, Writes, tokens
+from mrviz.helpers import tokens
 
-TOP = 3
-Entry = tuple[str, int]
-seen: list[Entry] = []  # each task has its own
+TOP = 3  # how many words to find
+seen = []  # each task has its own
 
 
-def words(offset: int, line: str) -> Writes:
+def words(offset, line):
     for word in tokens(line):
         yield word, 1
 
 
-def add(word: str, counts: Iterator[int]) -> Writes:
+def add(word, counts):
     yield word, sum(counts)
 
 
-def best(entries: Iterable[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: (-entry[1], entry[0]))[:TOP]
+def best(entries):
+    def commonest_first(entry):
+        word, count = entry
+        return -count, word
+
+    ranked = sorted(entries, key=commonest_first)
+    return ranked[:TOP]
 
 
-def remember(word: str, count: int, context: Context) -> None:
+def remember(word, count, context):
     seen.append((word, count))
 
 
-def send_best() -> Writes:
+def send_best():
+    # One key, so that they all meet.
     for entry in best(seen):
-        yield "all", entry  # one key, so that they all meet
+        yield "all", entry
 
 
-def pick(key: str, entries: Iterator[Entry]) -> Writes:
+def pick(key, entries):
     yield from best(entries)
 
 
-def driver(context: Driver) -> None:
-    counts = context.run(mapper=words, combiner=add, reducer=add, name="count")
+def driver(context):
+    counts = context.run(
+        name="count",
+        mapper=words, combiner=add, reducer=add)
     context.run(
-        counts, mapper=remember, mapper_cleanup=send_best, reducer=pick, reducers=1, name="top"
-    )
+        counts, name="top",
+        mapper=remember, mapper_cleanup=send_best,
+        reducer=pick, reducers=1)

@@ -1,18 +1,17 @@
 """Count how often each word appears."""
 
-from typing import Iterator
-
-from mrviz.helpers import Context, tokens
+from mrviz.helpers import tokens  # a line's words
 
 
-def mapper(offset: int, line: str, context: Context) -> None:
+def mapper(offset, line, context):
     for word in tokens(line):
         context.write(word, 1)
 
 
-def reducer(word: str, counts: Iterator[int], context: Context) -> None:
+def reducer(word, counts, context):
     context.write(word, sum(counts))
 
 
-# Sums of sums give the same total, so the reducer can be the combiner.
+# A combiner adds up some of the counts early.
+# Sums of sums give the same total.
 combiner = reducer

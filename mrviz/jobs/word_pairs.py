@@ -1,20 +1,23 @@
-"""Count the words that stand near each word, with one key for each pair of words."""
+"""Count the words near each word, pair by pair.
 
-from typing import Iterator
+Each pair of words is one key.
+"""
 
-from mrviz.helpers import Writes, tokens
+from mrviz.helpers import tokens
 
-NEAR = 2  # words to each side
+NEAR = 2  # how many words to each side
 
 
-def mapper(offset: int, line: str) -> Writes:
+def mapper(offset, line):
     words = tokens(line)
     for n, word in enumerate(words):
-        for other in words[max(0, n - NEAR) : n] + words[n + 1 : n + 1 + NEAR]:
+        left = words[max(0, n - NEAR) : n]
+        right = words[n + 1 : n + 1 + NEAR]
+        for other in left + right:
             yield (word, other), 1
 
 
-def reducer(pair: tuple[str, str], counts: Iterator[int]) -> Writes:
+def reducer(pair, counts):
     yield pair, sum(counts)
 
 

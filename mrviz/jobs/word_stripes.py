@@ -1,31 +1,35 @@
-"""Count the words that stand near each word, with one dict of counts, a stripe, for each word."""
+"""Count the words near each word, in stripes.
+
+A stripe is one word's dict of counts.
+"""
 
 from collections import Counter
-from typing import Iterator
 
-from mrviz.helpers import Writes, tokens
+from mrviz.helpers import tokens
 
-Stripe = dict[str, int]
-NEAR = 2  # words to each side
+NEAR = 2  # how many words to each side
 
 
-def mapper(offset: int, line: str) -> Writes:
+def mapper(offset, line):
     words = tokens(line)
     for n, word in enumerate(words):
-        yield word, Counter(words[max(0, n - NEAR) : n] + words[n + 1 : n + 1 + NEAR])
+        left = words[max(0, n - NEAR) : n]
+        right = words[n + 1 : n + 1 + NEAR]
+        yield word, Counter(left + right)
 
 
-def add_up(stripes: Iterator[Stripe]) -> Stripe:
-    total: Counter[str] = Counter()
+def add_up(stripes):
+    total = Counter()
     for stripe in stripes:
         total.update(stripe)
     return total
 
 
-def combiner(word: str, stripes: Iterator[Stripe]) -> Writes:
+def combiner(word, stripes):
     yield word, add_up(stripes)
 
 
-def reducer(word: str, stripes: Iterator[Stripe]) -> Writes:
-    for other, count in sorted(add_up(stripes).items()):
-        yield (word, other), count
+def reducer(word, stripes):
+    total = add_up(stripes)
+    for other in sorted(total):
+        yield (word, other), total[other]

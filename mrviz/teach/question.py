@@ -53,7 +53,7 @@ def run(
 
 
 # A job with the key (word, number), for the questions on secondary sort.
-COMPOSITE_JOB = ShippedCode('''"""List each word's numbers in order, with secondary sort."""
+COMPOSITE_JOB = ShippedCode('''"""List each word's numbers in order."""
 
 from mrviz.helpers import string_hash
 
@@ -64,7 +64,8 @@ def mapper(offset, line, context):
 
 
 def partitioner(key, reducers):
-    return (string_hash(key[0]) & 0x7FFFFFFF) % reducers
+    code = string_hash(key[0])
+    return (code & 0x7FFFFFFF) % reducers
 
 
 def group_key(key):

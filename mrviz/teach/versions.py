@@ -2,13 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from mrviz.engine.source import definitions
 from mrviz.model.failure import JobFailed
+from mrviz.teach.earlier_jobs import text_to_patch
 from mrviz.teach.fields import Fields
 from mrviz.teach.lesson import with_job_of
 from mrviz.views.failures import describe_failure
 from mrviz.views.view import View, start_view
+
+_PATCHES = {"function", "replace", "add"}
 
 
 def read_version(version: Fields, view: View) -> View:
@@ -18,6 +22,14 @@ def read_version(version: Fields, view: View) -> View:
         with version.blaming("job"):
             view = with_job_of(view, start_view(job))
     source = version.get("code", str, view.program.source)
+    patch = partial(_patch, version)
+    if view.code is None and version.table.keys() & _PATCHES and "code" not in version.table:
+        source = text_to_patch(view.job, source, patch, version.get("replace", str, ""))
+    source = patch(source)
+    return view if source == view.program.source else replace(view, code=source)
+
+
+def _patch(version: Fields, source: str) -> str:
     if "function" in version.table:
         source = _replace_function(version, source)
     elif old := version.get("replace", str, ""):
@@ -26,7 +38,7 @@ def read_version(version: Fields, view: View) -> View:
         source = source.replace(old, version.get("with", str))
     if added := version.get("add", str, ""):
         source = f"{source.rstrip()}\n\n\n{added}"
-    return view if source == view.program.source else replace(view, code=source)
+    return source
 
 
 def _replace_function(version: Fields, source: str) -> str:
