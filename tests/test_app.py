@@ -131,5 +131,5 @@ def test_a_lesson_sends_nothing_of_its_answer_before_it_is_given():
     before, after = (
         drawn("course?lesson=mean-of-means", *more) for more in ([], [("answer", "1")])
     )
-    for giveaway in (lesson.parts[0].explain[:30], "Each reducer writes one"):
+    for giveaway in (lesson.parts[0].question.explain[:30], "Each reducer writes one"):
         assert giveaway not in before and giveaway in after

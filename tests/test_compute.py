@@ -24,6 +24,7 @@ from mrviz.runners.sandbox import host
 from mrviz.runners.worker import Work
 from mrviz.teach import practice
 from mrviz.teach.course import built_in_lessons
+from mrviz.teach.lesson import Part
 from mrviz.teach.exercise_file import exercises
 from mrviz.teach.marking import mark
 from mrviz.ui.compute import functions
@@ -175,6 +176,7 @@ def test_a_view_that_a_worker_could_not_make_is_explained_and_the_controls_stay(
 
 def test_what_ships_with_mrviz_needs_no_sandbox():
     parts = [part for lesson in built_in_lessons() for part in lesson.parts]
+    parts = [part for part in parts if isinstance(part, Part)]
     views = [view for p in parts for view in (p.view, p.goal.solution, *p.versions.values())]
     views += [practice.question("1", n).view for n in range(1, 8)]
     with_code = [view for view in views if view.code]

@@ -27,8 +27,8 @@ REPLACING = 'replace = "write(word, 1)"'
 def test_a_lesson_stored_in_format_1_opens_whole():
     lesson = read_lesson("01-mine.toml", FORMAT_1.replace("\n", "\r\n").encode("utf-16"))
     (part,) = lesson.parts
-    assert (lesson.name, part.explain) == ("mine", "The 2 reducers got 2, 1 pairs.")
-    assert [choice.right for choice in part.choices] == [False, True]
+    assert (lesson.name, part.question.explain) == ("mine", "The 2 reducers got 2, 1 pairs.")
+    assert [choice.right for choice in part.question.choices] == [False, True]
     assert part.goal.is_met(run(part.goal.solution.scenario))
     assert part.versions["Capitals"].scenario.job.sandboxed
 
@@ -126,11 +126,12 @@ def test_a_teachers_folder_is_offered_and_its_faults_are_shown(tmp_path, monkeyp
 def test_every_lesson_plays_and_every_goal_is_reached(lesson):
     for n, part in enumerate(lesson.parts):
         address = f"course?lesson={lesson.name}&part={n + 1}"
-        wrong = next(k for k, choice in enumerate(part.choices) if not choice.right)
+        choices = part.question.choices
+        wrong = next(k for k, choice in enumerate(choices) if not choice.right)
         actions = [("answer", str(wrong + 1)), ("try", ""), ("solve", "")]
         opening = "open.link", address
         answered, trying, solved = (screen(opening, *actions[:stop]) for stop in (1, 2, 3))
-        assert "You chose" in text_of(answered) and "{" not in part.choices[wrong].why
+        assert "You chose" in text_of(answered) and "{" not in choices[wrong].why
         assert "Goal reached" not in text_of(trying) and trying.ack.finished == []
         assert "Goal reached" in text_of(solved) and solved.ack.finished == [f"{lesson.name}/{n}"]
 
@@ -253,7 +254,7 @@ def test_no_built_in_lesson_has_a_warning():
     [
         ("mean-speed", {"total / count": "round(total / count, 2)"}, "Passed"),
         ("mean-speed", {"total / count": "f'{total / count:.3f}'"}, "Passed"),
-        ("mean-speed", {"total / count": "round(total / count)"}, "right answer has “B2 37.5”"),
+        ("mean-speed", {"total / count": "round(total / count)"}, "should have “37.5”"),
         ("shop-totals", {"int(price)": "float(price)"}, "Passed"),
         (
             "visits-in-order",

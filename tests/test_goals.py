@@ -7,6 +7,7 @@ from support import answer, lines
 from mrviz.model.failure import Task
 from mrviz.teach.course import built_in_lessons
 from mrviz.teach.facts import fact
+from mrviz.teach.lesson import Goal
 
 
 def combiner_calls(run):
@@ -34,6 +35,7 @@ def last_of(timeline, task):
 
 # What each closing text claims, beyond the facts that are filled into it.
 CLAIMS = {
+    "why/2": lambda run: answer(run) == ["blue\t1", "boat\t1", "fish\t3", "old\t1", "red\t2"],
     "whole-flow/0": lambda run: len(run.splits) == 1 and len(run.mapped[0].outputs) == 15,
     "whole-flow/1": lambda run: max(map(len, keys_by_file(run))) == 1,
     "splits/0": lambda run: all(
@@ -101,7 +103,12 @@ CLAIMS = {
     "streaming/0": lambda run: lines(run) == ["fog\t1", "rain\t3", "sun\t2"],
     "join/0": lambda run: run.comparators.sort is None,
 }
-PARTS = {f"{one.name}/{n}": part for one in built_in_lessons() for n, part in enumerate(one.parts)}
+PARTS = {
+    f"{one.name}/{n}": part
+    for one in built_in_lessons()
+    for n, part in enumerate(one.parts)
+    if isinstance(part.goal, Goal)
+}
 
 
 @pytest.mark.parametrize("name", PARTS)

@@ -38,7 +38,7 @@ def show(address, key, *actions):
     print(address)
     return page
 
-show("course", "contents")
+show("course", "course-units")
 for job in catalog.built_ins():
     for step in STEPS:
         page = show(f"?job={job}&show=both&step={step}", "tables")
@@ -52,7 +52,7 @@ for lesson in built_in_lessons():
         address = f"course?lesson={lesson.name}&part={n + 1}"
         show(address, "ask")
         actions = ("answer", "1"), ("try", ""), ("solve", ""), ("show", "both")
-        solved = show(address, "compared", *actions)
+        solved = show(address, "compared" if hasattr(lesson.parts[n], "view") else "scale", *actions)
         assert solved.ack.finished == [f"{lesson.name}/{n}"], address
 for topic in ("", "cluster"):
     for n in range(1, 8):

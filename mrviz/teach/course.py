@@ -13,6 +13,7 @@ from mrviz.teach.lesson_file import lesson_name, read_lesson
 from mrviz.views.view import ShippedCode
 
 OWN_LESSONS = "MRVIZ_LESSONS"  # the environment variable that names the teacher's folder
+LECTURES = "lectures"  # the folder of lectures, within that one
 # Reading a lesson runs its jobs, so the site's builder does that once, and adds this file.
 READ_BEFOREHAND = Path(__file__).parent / "lessons.pickle"
 Reader = Callable[[str, bytes], Lesson]
@@ -21,7 +22,7 @@ Reader = Callable[[str, bytes], Lesson]
 def read_folder(folder: Path, read: Reader = read_lesson) -> tuple[list[Lesson], list[str]]:
     """Read a folder's lessons in order of file name, and list the mistakes in its files."""
     lessons, problems = list[Lesson](), list[str]()
-    for path in _files(folder):
+    for path in toml_files(folder):
         try:
             lesson = read(path.name, path.read_bytes())
             lessons.append(renamed(lesson, {one.name for one in lessons}, path.stem))
@@ -30,7 +31,7 @@ def read_folder(folder: Path, read: Reader = read_lesson) -> tuple[list[Lesson],
             problems.append(str(refusal))
         except OSError as error:
             problems.append(f"Cannot read {path.name}: {error.strerror}.")
-    if not (lessons or problems):
+    if not (lessons or problems or toml_files(folder / LECTURES)):
         problems.append(f"{folder.name} holds no .toml file.")
     return lessons, problems
 
@@ -43,7 +44,7 @@ def renamed(lesson: Lesson, taken: Collection[str], spare: str) -> Lesson:
     return replace(lesson, name=spare) if lesson.name in taken else lesson
 
 
-def _files(folder: Path) -> list[Path]:
+def toml_files(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*.toml"))
 
 
@@ -55,14 +56,21 @@ def built_in_lessons() -> list[Lesson]:
     return [read_lesson(path.name, path.read_bytes(), ShippedCode) for path in paths]
 
 
-def own_names() -> set[str]:
-    """Return the names that the teacher's lessons may have, without reading their files."""
+def own_folder() -> Path | None:
+    """Return the teacher's folder of lessons, if there is one."""
     folder = os.environ.get(OWN_LESSONS)
-    paths = _files(Path(folder)) if folder else []
-    return {name for path in paths for name in (lesson_name(path.name), path.stem)}
+    return Path(folder) if folder else None
+
+
+def names_in(folder: Path) -> set[str]:
+    """Return the names that a folder's lessons may have, without reading their files."""
+    return {name for path in toml_files(folder) for name in (lesson_name(path.name), path.stem)}
+
+
+def own_names() -> set[str]:
+    return names_in(folder) if (folder := own_folder()) else set()
 
 
 def own_lessons(read: Reader) -> tuple[list[Lesson], list[str]]:
     """Read the teacher's lessons afresh, so that an edit shows after a reload."""
-    folder = os.environ.get(OWN_LESSONS)
-    return read_folder(Path(folder), read) if folder else ([], [])
+    return read_folder(folder, read) if (folder := own_folder()) else ([], [])

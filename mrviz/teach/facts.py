@@ -17,6 +17,7 @@ from mrviz.views.failures import cause
 from mrviz.views.figure.pictures import node_numbers
 from mrviz.views.words import rounded
 
+Facts = Callable[[str], str]  # gives the value of a fact, by its name
 FAILS = "fails"
 _IN_A_ROUND = re.compile(r"round ([1-9]\d{0,3}) (.+)")
 _PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
@@ -128,12 +129,12 @@ def fact(trace: Trace, asked: str, cluster: Cluster | None = None) -> str:
     return str(_OF_A_KEY[name](one, key) if key else _PLAIN[name](one))
 
 
-def about_absent_keys(text: str, trace: Trace) -> list[str]:
+def about_absent_keys(text: str, facts: Facts) -> list[str]:
     """List the facts in a text that are about a key which the run does not have."""
     of_keys = (asked for asked in _PLACEHOLDER.findall(text) if " " in asked)
-    return [asked for asked in of_keys if fact(trace, asked) == _listed([])]
+    return [asked for asked in of_keys if facts(asked) == _listed([])]
 
 
-def fill(text: str, trace: Trace, cluster: Cluster | None = None) -> str:
+def fill(text: str, facts: Facts) -> str:
     """Replace each {fact} in the text by its value."""
-    return _PLACEHOLDER.sub(lambda found: rounded(fact(trace, found[1], cluster)), text)
+    return _PLACEHOLDER.sub(lambda found: rounded(facts(found[1])), text)

@@ -3,43 +3,27 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
 
-from mrviz import runners
+from mrviz.cluster.scale import Scale
 from mrviz.inputs.upload import Upload
-from mrviz.model import cluster as machines
-from mrviz.model import options
-from mrviz.model.cluster import Cluster
-from mrviz.model.limits import APP, Refusal, TransientError
+from mrviz.model.limits import Refusal, TransientError
 from mrviz.model.scenario import Settings
-from mrviz.model.trace import Trace
-from mrviz.teach.facts import FAILS, about_absent_keys, fact, fill
+from mrviz.teach.facts import FAILS
 from mrviz.teach.fields import Fields
-from mrviz.teach.lesson import START, Choice, Goal, Lesson, Part, can_meet, with_job_of
+from mrviz.teach.goal_fields import Run, read_goal, read_scale_goal
+from mrviz.teach.lesson import START, Lesson, Part, ScalePart, with_job_of
+from mrviz.teach.text_fields import read_intro, read_question
 from mrviz.teach.versions import read_version
+from mrviz.views.cluster.scale import scale_fact
 from mrviz.views.failures import describe_failure
 from mrviz.views.steps import STEPS
 from mrviz.views.view import LAST_STEP, View, start_view
 
 FORMAT = 1
-CONTROLS = ("version", "splits", *(n for n in options.BY_NAME if not n.startswith("split-")))
 # The kinds of failure, and the errors of Python, that come from a misspelt or missing name.
 _TYPO_KINDS = ("signature", "not-in-a-task", "not-in-a-driver", "no-side")
 _WRONG_NAME = re.compile(r"\b(Name|Attribute|UnboundLocal|ModuleNotFound|Import)Error: ")
-
-
-class Run(NamedTuple):
-    """A finished run, from which facts can be read."""
-
-    trace: Trace
-    cluster: Cluster | None
-
-    @staticmethod
-    def of(view: View) -> "Run":
-        return Run(runners.run(view.scenario, APP), view.cluster)
-
-    def fact(self, asked: str) -> str:
-        return fact(self.trace, asked, self.cluster)
 
 
 def lesson_name(file: str) -> str:
@@ -58,7 +42,10 @@ def read_lesson(file: str, data: bytes, code_type: type[str] = str) -> Lesson:
     top.only("format", "title", "about", "unit", "exercises", "run", "part")
     shared = Fields(top.get("run", dict, {}), file, "run.")
     _read_run(shared)
-    parts = [_part(part, shared, code_type) for part in top.children("part", 1)]
+    parts = [
+        _scale_part(part) if "scale" in part.table else _part(part, shared, code_type)
+        for part in top.children("part", 1)
+    ]
     title, about = top.get("title", str), top.get("about", str, "")
     unit, exercises = top.get("unit", str, ""), top.texts("exercises")
     return Lesson(lesson_name(file), title, about, parts, unit, exercises, top.warnings)
@@ -102,38 +89,20 @@ def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
     stop, reveal = _step(question, "stop", usual, START), _step(question, "reveal", usual)
     if stop != START and list(STEPS).index(reveal) < list(STEPS).index(stop):
         raise question.fault("reveal", "It must not come before stop.")
-    return Part(
-        _intro(part, run),
-        view,
-        versions,
-        stop,
-        reveal,
-        _filled(question, "ask", run),
-        _choices(question, run),
-        _filled(question, "explain", run),
-        _goal(part.child("goal"), view, versions, run),
-    )
+    intro, asked = read_intro(part, run.fact), read_question(question, run.fact)
+    goal = read_goal(part.child("goal"), view, versions, run, code_type)
+    return Part(intro, asked, goal, view, versions, stop, reveal)
 
 
-def _intro(part: Fields, run: Run) -> list[str]:
-    """Read the intro's steps. One text is one step."""
-    is_list = isinstance(part.table.get("intro"), list)
-    steps = part.texts("intro") if is_list else [part.get("intro", str)]
-    return [_with_facts(step, part, "intro", run) for step in steps]
-
-
-def _filled(fields: Fields, name: str, run: Run, default: str | None = None) -> str:
-    """Read a text field, and replace each {fact} in it by its value."""
-    return _with_facts(fields.get(name, str, default), fields, name, run)
-
-
-def _with_facts(text: str, fields: Fields, name: str, run: Run) -> str:
-    text = " ".join(text.split())
-    with fields.blaming(name):
-        filled = fill(text, *run)
-    for asked in about_absent_keys(text, run.trace):
-        fields.warn(name, f"{{{asked}}} is nothing in this run, which has no such key or no hash.")
-    return filled
+def _scale_part(part: Fields) -> ScalePart:
+    part.only("intro", "scale", "question", "goal")
+    given = part.get("scale", dict)
+    with part.blaming("scale"):
+        scale = Scale().with_values(given)
+    facts, question = partial(scale_fact, scale), part.child("question")
+    question.only("ask", "fact", "choices", "explain")
+    intro, asked = read_intro(part, facts), read_question(question, facts)
+    return ScalePart(intro, asked, read_scale_goal(part.child("goal"), scale), scale)
 
 
 def _asks_about_failing(question: Fields) -> bool:
@@ -186,7 +155,7 @@ def _without_typos(part: Fields, versions: Mapping[str, View]) -> dict[str, View
     A version may fail in other ways, because a lesson can teach with a job that fails.
     """
     goal, sound = part.child("goal"), dict(versions)
-    needs = goal.get("needs", dict)
+    needs = goal.get("needs", dict, {})
     fields = {one.get("title", str): one for one in part.children("version", 0)}
     is_about_failing = "error" in needs or FAILS in needs.values()
     for title in [] if is_about_failing else list(versions)[1:]:
@@ -217,61 +186,3 @@ def _typo_in(view: View) -> str:
 def _changing_field(version: Fields) -> str:
     """Name the field with which a version changes the job."""
     return next((name for name in ("with", "add", "code") if name in version.table), "job")
-
-
-def _choices(question: Fields, run: Run) -> list[Choice]:
-    asked = question.get("fact", str)
-    with question.blaming("fact"):
-        answer = run.fact(asked)
-    given, choices = question.children("choices", 2), []
-    values = list(map(_value, given))
-    if values.count(answer) != 1:
-        raise question.fault("choices", f"Exactly one must have the run's value, {answer!r}.")
-    for choice, value in zip(given, values):
-        text = _filled(choice, "text", run, "The job fails" if value == FAILS else value)
-        why = _filled(choice, "why", run, "" if value == answer else None)
-        choices.append(Choice(text, why, value == answer))
-    return choices
-
-
-def _value(choice: Fields) -> str:
-    choice.only("value", "text", "why")
-    value = choice.table.get("value")
-    return str(value) if type(value) is int else choice.get("value", str)
-
-
-def _goal(fields: Fields, view: View, versions: Mapping[str, View], opening: Run) -> Goal:
-    """Read a goal, and check that its solution reaches it and the opening run does not."""
-    fields.only("text", "controls", "needs", "solution", "done")
-    controls = fields.texts("controls")
-    known = [name for name in CONTROLS if versions or name != "version"]
-    known += machines.BY_NAME if view.cluster else ()
-    if not controls or not set(controls) <= set(known) or len(set(controls)) < len(controls):
-        raise fields.fault("controls", f"Choose, once each, from: {', '.join(known)}.")
-    changes = dict(fields.get("solution", dict))
-    if not {"splits" if name.startswith("split-") else name for name in changes} <= set(controls):
-        raise fields.fault("solution", "It may change only what the controls can.")
-    title = str(changes.pop("version", ""))
-    if title and title not in versions:
-        raise fields.fault("solution", f"There is no version {title!r}.")
-    with fields.blaming("solution"):
-        solution = with_job_of(view, versions.get(title, view)).with_settings(changes)
-        solved = Run.of(solution)
-
-    needs = tuple((name, str(value)) for name, value in fields.get("needs", dict).items())
-    _filled(fields, "done", solved)
-    done = " ".join(fields.get("done", str).split())
-    goal = Goal(_filled(fields, "text", opening), controls, needs, solution, done)
-    with fields.blaming("needs"):
-        got = {name: solved.fact(name) for name, _ in needs}
-    for name, wanted in needs:
-        if not can_meet(got[name], wanted):
-            forms = 'a number, "at least N" or "at most N"'
-            raise fields.fault("needs", f"For {name}, write {forms}, and not {wanted!r}.")
-    if goal.is_met(*opening):
-        raise fields.fault("needs", "The goal is met before anything is changed.")
-    if not goal.is_met(*solved):
-        if solved.trace.failure:
-            raise fields.fault("solution", describe_failure(solved.trace.failure))
-        raise fields.fault("solution", f"It does not reach the goal. It gives {got}.")
-    return goal

@@ -3,10 +3,11 @@
 import { holdDownloads } from "./downloads.js";
 import { store, stored } from "./saved_state.js";
 
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLButtonElement} Control */
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLButtonElement | HTMLTextAreaElement} Control */
 
 export const TYPING = Infinity;
 const TYPED = "mrviz-typed";
+const KEPT = "input[type=text], textarea[data-do], form[data-do] textarea"; // the boxes whose unsent text outlasts a reload
 
 /** For each control that the user has changed, the number of its action. @type {WeakMap<Element, number>} */
 export const holds = new WeakMap();
@@ -37,7 +38,7 @@ export function listen(tab) {
     const ticked = control instanceof HTMLInputElement && control.checked;
     const value = control.type === "checkbox" ? (ticked ? "on" : "off") : control.value;
     holds.set(control, tab.act(name, value) ?? 0);
-    if (control.type === "text") keep(control);
+    if (control.matches(KEPT)) keep(control);
   };
   /** @param {Control} box */
   const finish = (box) => holds.get(box) === TYPING && send(box);
@@ -48,16 +49,16 @@ export function listen(tab) {
     box.stepUp(Number(button.dataset.by));
     send(box);
   });
-  on("input", "input[type=text], input[type=number][data-do]", (box) => {
+  on("input", `${KEPT}, input[type=number][data-do]`, (box) => {
     holds.set(box, TYPING);
-    if (box.type === "text") keep(box, box.value);
+    if (box.matches(KEPT)) keep(box, box.value);
   });
   on("change", "input[data-do], select[data-do]", (control) => send(control));
-  on("focusout", "input[data-do]", finish);
+  on("focusout", "input[data-do], textarea[data-do]", finish);
   on("keydown", "input[data-do]", (box, event) => event.key === "Enter" && finish(box));
   on("submit", "form[data-do]", (form, event) => {
     event.preventDefault();
-    send(form.querySelector("input"), form.dataset.do);
+    send(form.querySelector("input, textarea"), form.dataset.do);
   });
   on("click", "button[data-copy]", copy);
   document.addEventListener("toggle", showOpenedText, { capture: true }); // this event does not bubble
@@ -90,8 +91,8 @@ function ignoreStrayDoubleClicks() {
 
 /** Put back what was being typed before a reload. @param {HTMLElement} panel */
 export function restoreTyping(panel) {
-  for (const box of panel.querySelectorAll("input")) {
-    const text = box.type === "text" && !holds.has(box) ? typed()[box.id] : undefined;
+  for (const box of /** @type {NodeListOf<Control>} */ (panel.querySelectorAll(KEPT))) {
+    const text = holds.has(box) ? undefined : typed()[box.id];
     if (text === undefined) continue;
     box.value = text;
     holds.set(box, TYPING);

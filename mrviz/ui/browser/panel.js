@@ -1,6 +1,7 @@
 // @ts-check
 // A piece of the page that the server wrote as HTML. It is patched and not replaced, so that the
 // focus, an open list and a scroll position stay.
+import { listenToBlanks } from "./blank.js";
 import { holds, listen, restoreTyping } from "./controls.js";
 import { listenToInput } from "./own_input.js";
 import { morphdom } from "./vendor/libraries.js";
@@ -13,7 +14,7 @@ let listening = false;
  * @param {import("./tab.js").Tab} tab
  */
 export default function mount({ parentElement, data }, tab) {
-  if (!listening) for (const start of [listen, listenToInput, listenToWorkMenu]) start(tab);
+  if (!listening) for (const start of [listen, listenToBlanks, listenToInput, listenToWorkMenu]) start(tab);
   listening = true;
   tab.show(data.done);
   const [wanted, cue] = [document.createElement("div"), revealed(parentElement)?.dataset.reveal];

@@ -1,50 +1,56 @@
-"""The course: the list of lessons, and the way into each."""
+"""The Course page: a student's progress, the way on, and every lesson and exercise."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import groupby, starmap
+from itertools import groupby
 
-from mrviz.teach.course import built_in_lessons, own_lessons, own_names, renamed
+from mrviz.teach.lecture import Lecture, lectures
 from mrviz.teach.lesson import Lesson
-from mrviz.ui.compute.requests import ReadLesson
 from mrviz.ui.compute.results import ResultNeeded
 from mrviz.ui.nodes import Node, html
-from mrviz.ui.pages.lesson import LessonPage, address_to_go_on, is_finished
+from mrviz.ui.pages.lesson import lesson_page
 from mrviz.ui.pages.page import Arrival, Page
 from mrviz.ui.parts import controls
 from mrviz.ui.parts.controls import element, link, notice, say
-from mrviz.ui.state.addresses import Params
+from mrviz.ui.state import routes
+from mrviz.ui.state.addresses import Params, address
+from mrviz.ui.state.course_path import (
+    Item,
+    built_in_course,
+    course_with,
+    items_of,
+    next_to_do,
+    own_course,
+)
 from mrviz.ui.state.tab import Tab
 from mrviz.views import markup
 
+_METHOD = "In each lesson you predict what a tiny job will do, watch it, and then change it."
+
 
 def open_page(tab: Tab, params: Params, arrival: Arrival) -> Page:
-    """The lesson that the parameters name, or else the list of lessons."""
-    asked, course = params.get("lesson"), built_in_course()
-    lessons = own_lessons(partial(_read, tab))[0] if asked in own_names() else course
+    """The lesson that the parameters name, or else the Course page."""
+    asked, number = params.get("lesson"), params.get("lecture")
+    lessons, lecture = course_with(tab, asked), lectures()[0].get(number) if number else None
+    in_lecture = [stop.lesson for stop in lecture.stops] if lecture else []
     for n, lesson in enumerate(lessons):
+        if lesson.name == asked and lecture and asked in in_lecture:
+            route = routes.in_lecture(tab, lecture, in_lecture.index(asked))
+            return lesson_page(tab, lesson, route, params)
         if lesson.name == asked:
-            return LessonPage(tab, lessons, n, params)
-    return CoursePage(tab, course, [f"There is no lesson {asked[:60]!r}."] if asked else [])
-
-
-def built_in_course() -> list[Lesson]:
-    """The built-in lessons, with another name for any whose name a teacher's lesson has taken."""
-    taken = own_names()
-    return [renamed(lesson, taken, f"built-in-{lesson.name}") for lesson in built_in_lessons()]
-
-
-def _read(tab: Tab, file: str, data: bytes) -> Lesson:
-    return tab.results.get(ReadLesson(file, data))
+            return lesson_page(tab, lesson, routes.in_course(tab, lessons, n), params)
+    missing = ("lesson", asked) if asked else ("lecture", number)
+    return CoursePage(tab, [f"There is no {missing[0]} {missing[1][:60]!r}."] if missing[1] else [])
 
 
 class CoursePage(Page):
     path = "course"
 
-    def __init__(self, tab: Tab, course: list[Lesson], problems: list[str]) -> None:
+    def __init__(self, tab: Tab, problems: list[str]) -> None:
         super().__init__(tab)
-        self.course, self.problems = course, problems
+        self.course = built_in_course()
+        self.lectures, of_lectures = lectures()
+        self.problems = problems + of_lectures
         self.own: list[Lesson] | None = None  # the teacher's lessons, once they have been read
         self.own_problems: list[str] = []
 
@@ -53,46 +59,86 @@ class CoursePage(Page):
 
     def apply_results(self) -> None:
         try:
-            self.own, self.own_problems = own_lessons(partial(_read, self.tab))
+            self.own, self.own_problems = own_course(self.tab)
         except ResultNeeded as needed:
             # They may have to wait for the sandbox, so the built-in course is shown first.
             self.tab.results.defer(needed.request)
 
     def render(self) -> list[Node]:
-        said = [notice(problem, "bad") for problem in self.problems + self.own_problems]
-        said.append(markup.tag("h1", "Learn MapReduce by predicting it", "mv-headline"))
-        if self.own is not None:
-            said.append(controls.row(*self._next_steps(self.own)))
-        if self.own:
-            said += [markup.heading("Your teacher's lessons"), self._cards(self.own)]
-        return [html("welcome", *said), html("contents", self._cards(self.course))]
+        own, built_in = items_of(self.tab, self.own or []), items_of(self.tab, self.course)
+        following = None if self.own is None else next_to_do(self.tab, own + built_in)
+        problems = (notice(problem, "bad") for problem in self.problems + self.own_problems)
+        title = markup.tag("h1", "Learn MapReduce by predicting it", "mv-headline")
+        progress = element("div", title, say(_METHOD), _progress(own + built_in), css="mv-stack")
+        onwards = "" if self.own is None else self._way_on(following)
+        units = [*_units(own, following, "Your teacher's lessons"), *_units(built_in, following)]
+        return [
+            html("course-start", *problems, controls.row(progress, onwards, css="mv-start")),
+            html("course-units", controls.row(*units, css="mv-units"), *self._lectures()),
+        ]
 
-    def _next_steps(self, own: list[Lesson]) -> Iterator[str]:
-        tab = self.tab
-        if waiting := [one for one in own + self.course if not is_finished(tab, one)]:
-            label = "Go on" if tab.finished else "Start the first lesson"
-            yield link(label, address_to_go_on(tab, waiting[0]), "mv-button mv-main")
-            yield say(
-                "In each lesson you predict what a tiny job will do, watch it, and then change it."
-            )
-        else:
-            yield notice("You have finished the course. Now test yourself, or write a job.", "good")
-        if all(is_finished(tab, one) for one in self.course if one.unit == self.course[0].unit):
-            yield link("Practice questions", "practice", "mv-button")
-            yield link("Jobs to write", "exercises", "mv-button")
+    def _way_on(self, item: Item | None) -> str:
+        if item is None:
+            done = notice("You have finished the course. Now test yourself.", "good")
+            practice = link("Practice questions", "practice", "mv-button mv-main")
+            return controls.row(done, practice, css="mv-next")
+        kind = f"Lesson {item.number}" if item.number else "Exercise"
+        words = say(kind, "mv-note"), markup.tag("h2", item.title), say(item.about)
+        label = "Continue" if self.tab.finished else "Start"
+        button = link(label, item.address, "mv-button mv-main")
+        return controls.row(element("div", *words), button, css="mv-next")
 
-    def _cards(self, lessons: list[Lesson]) -> str:
-        def card(n: int, lesson: Lesson) -> str:
-            done = is_finished(self.tab, lesson)
-            words = element("div", markup.heading(f"{n}. {lesson.title}", lesson.about))
-            state = element(
-                "span", escape("Done" if done else "Open"), css="mv-done" if done else "mv-button"
-            )
-            target = f"./{address_to_go_on(self.tab, lesson)}"
-            return element("a", words, state, href=target, data_go="", css="mv-card")
+    def _lectures(self) -> Iterator[str]:
+        about = "A lecture leads through some of the lessons. Press Present, and use a clicker."
+        yield markup.heading("For teachers: lectures", about)
+        titles = {lesson.name: lesson.title for lesson in (*self.course, *(self.own or ()))}
+        yield from (_lecture(lecture, titles) for lecture in self.lectures.values())
 
-        units = groupby(enumerate(lessons, 1), lambda numbered: numbered[1].unit)
-        return "".join(
-            markup.heading(unit) + controls.row(*starmap(card, each), css="mv-cards")
-            for unit, each in units
+
+def _progress(items: Sequence[Item]) -> str:
+    done = sum(item.is_done for item in items)
+    bar = element("progress", value=done, max=len(items))
+    words = f"{done} of {len(items)} lessons and exercises done"
+    return element("label", bar, escape(words), css="mv-progress")
+
+
+def _units(items: Sequence[Item], following: Item | None, owner: str = "") -> Iterator[str]:
+    """A list for each unit. `owner` goes before the title of each."""
+    for unit, each in groupby(items, lambda item: item.unit):
+        rows = (element("li", _item(item, item is following)) for item in each)
+        title = markup.heading(": ".join(filter(None, (owner, unit))))
+        yield element("section", title, element("ol", *rows))
+
+
+def _item(item: Item, is_next: bool) -> str:
+    title = f"{item.number}. {item.title}" if item.number else f"Exercise: {item.title}"
+    state = "Done" if item.is_done else "Next" if is_next else ""
+    return element(
+        "a",
+        markup.tag("span", title),
+        markup.tag("small", state) if state else "",
+        href=f"./{item.address}",
+        title=item.about or None,
+        css=None if item.number else "mv-to-write",
+        data_go="",
+        data_state=state.lower() or None,
+    )
+
+
+def _lecture(lecture: Lecture, titles: dict[str, str]) -> str:
+    rows = (
+        element(
+            "li",
+            markup.tag("small", "" if stop.minute is None else f"Minute {stop.minute}"),
+            link(
+                stop.title or titles.get(stop.lesson, stop.lesson), routes.stop_address(lecture, n)
+            ),
+            markup.tag("span", stop.point),
         )
+        for n, stop in enumerate(lecture.stops)
+    )
+    start = link(
+        f"Lecture {lecture.number}: {lecture.title}", address("course", {"lecture": lecture.number})
+    )
+    plan = element("details", element("summary", "The plan"), element("ol", *rows))
+    return controls.row(start, plan, css="mv-lecture")

@@ -4,11 +4,14 @@ They are not Streamlit's widgets, because those keep a value in the browser and 
 send the browser's back with every rerun. Here the server alone owns each value.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
 
 from mrviz.views.markup import tag
+
+_MARKED = re.compile(r"`([^`]+)`|(?<!\w)\*\*(\w[^*`]*)\*\*")
 
 
 def element(kind: str, /, *inside: str, **attributes: object) -> str:
@@ -31,6 +34,19 @@ def row(*inside: str, css: str = "mv-row") -> str:
 def say(text: str, css: str = "mv-text") -> str:
     """A paragraph of text."""
     return tag("p", text, css)
+
+
+def prose(text: str) -> str:
+    """A lesson's text as HTML. It may have `code` between backquotes, and a new **term**."""
+    return _MARKED.sub(
+        lambda found: element("code", found[1]) if found[1] else element("dfn", found[2]),
+        escape(text),
+    )
+
+
+def title_group(place: str, title: str) -> str:
+    """A page's title, under a line that says where in a course or a lecture it stands."""
+    return element("hgroup", say(place, "mv-note"), tag("h1", title, "mv-headline"))
 
 
 def notice(text: str, kind: str = "plain") -> str:
@@ -101,6 +117,13 @@ def number(label: str, name: str, value: int, reach: tuple[int, int], about: str
         for sign, by, word in (("−", -1, "less"), ("+", 1, "more"))
     )
     return _field(label, name, row(box, less, more, css="mv-stepper"), about)
+
+
+def slider(label: str, name: str, titles: Sequence[str], chosen: int) -> str:
+    """A slider over a few values. Its action's value is the index of one."""
+    reach = {"min": 0, "max": len(titles) - 1, "value": chosen, "aria_valuetext": titles[chosen]}
+    bar = element("input", type="range", **reach, **_named(name, ""))
+    return _field(label, name, bar + tag("output", titles[chosen]), "", "mv-slider")
 
 
 def text_box(label: str, name: str, value: str, example: str = "", about: str = "") -> str:

@@ -26,6 +26,7 @@ class SavedState:
     LONG_JOB = "long-job"  # the last job that was too long for a link
     OWN_SEED = "own-seed"
     EXERCISE = "exercise"  # the name of the open one
+    LAST_LESSON = "last-lesson"  # the name of the one that was last open
 
     def __init__(self, entries: dict[str, str]) -> None:
         self.entries = entries
@@ -44,6 +45,11 @@ class SavedState:
     def lesson_key(lesson: str) -> str:
         """The key under which a lesson's open part is stored."""
         return f"lesson/{lesson}"
+
+    @staticmethod
+    def typed_key(part: str) -> str:
+        """The key of the lines that were last run in the blank of a lesson's part."""
+        return f"typed/{part}"
 
     @staticmethod
     def exercise_key(exercise: str) -> str:

@@ -23,6 +23,7 @@ from mrviz.jobs import catalog
 from mrviz.model.limits import Refusal
 from mrviz.teach.course import OWN_LESSONS, read_folder
 from mrviz.teach.exercise_file import OWN_EXERCISES, own_exercises
+from mrviz.teach.lecture import own_lectures
 from mrviz.ui.compute.requests import ReadLesson, Request, SolveExercise
 from mrviz.ui.compute.results import Results
 from mrviz.ui.hosts.streamlit import runner, work_queue
@@ -106,6 +107,7 @@ def _cached(request: Request[T]) -> T:
 
 def _report_problems(folder: Path) -> None:
     problems = read_folder(folder, lambda file, data: _cached(ReadLesson(file, data)))[1]
+    problems += own_lectures(folder)[1]
     sys.stderr.writelines(f"mrviz: {problem}\n" for problem in problems)
 
 

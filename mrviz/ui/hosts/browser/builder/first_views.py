@@ -10,19 +10,20 @@ from typing import Any
 from mrviz.jobs import catalog
 from mrviz.teach.course import own_lessons
 from mrviz.teach.exercise_file import exercises, own_exercises
+from mrviz.teach.lecture import lectures
 from mrviz.ui.compute.cache import ResultCache
 from mrviz.ui.compute.requests import ReadLesson
 from mrviz.ui.hosts.browser.screens import as_data
 from mrviz.ui.messages import Action, ClientMessage
 from mrviz.ui.pages import PAGES
-from mrviz.ui.pages.course import built_in_course
 from mrviz.ui.pages.page import Arrival
 from mrviz.ui.session import Screen, Session
 from mrviz.ui.state.addresses import EMBED, address
+from mrviz.ui.state.course_path import built_in_course
 from mrviz.ui.state.saved_state import SavedState
 
 HEADER_ALONE = "*"  # in place of an address: the view for any address that has none of its own
-_PRACTICE_SEED = "1000"
+_PRACTICE_SEED = "1343"  # its sheet starts as practice.beginners_seed wants
 
 
 class _WatchedEntries(dict[str, str]):
@@ -64,6 +65,8 @@ def _addresses(cache: ResultCache) -> Iterator[str]:
     own = own_lessons(lambda file, data: cache.get(ReadLesson(file, data).key))[0]
     for lesson in (*own, *built_in_course()):
         yield address("course", {"lesson": lesson.name})
+    for number in lectures()[0]:
+        yield address("course", {"lecture": number})
     for name in own_exercises()[0] | exercises():
         yield address("exercises", {"exercise": name})
 

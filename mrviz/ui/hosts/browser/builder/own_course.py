@@ -1,10 +1,12 @@
 """Prepares a teacher's lessons and exercises for the site."""
 
 import pickle
+import shutil
 from pathlib import Path
 
 from mrviz.model.limits import Refusal
-from mrviz.teach.course import read_folder
+from mrviz.teach.course import LECTURES, read_folder, toml_files
+from mrviz.teach.lecture import own_lectures
 from mrviz.teach.lesson import Lesson
 from mrviz.teach.publishing import publish_folder
 from mrviz.ui.compute.requests import ReadLesson
@@ -26,6 +28,11 @@ def write_course(folder: Path, lessons: Path | None, exercises: Path | None) -> 
         return read[-1][1]
 
     problems = read_folder(lessons, read_and_copy)[1] if lessons else []
+    if lessons and (lessons / LECTURES).is_dir():
+        problems += own_lectures(lessons)[1]
+        (folder / LESSONS / LECTURES).mkdir(parents=True)
+        for path in toml_files(lessons / LECTURES):
+            shutil.copyfile(path, folder / LESSONS / LECTURES / path.name)
     warnings = [warning for _, lesson in read for warning in lesson.warnings]
     if mistakes := [problem for problem in problems if problem not in warnings]:
         raise Refusal("\n".join(mistakes))

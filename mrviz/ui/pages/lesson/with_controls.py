@@ -1,0 +1,106 @@
+"""A part of a lesson whose goal is reached with settings, or with another version of the job."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import ClassVar
+
+from mrviz.model import cluster as machines
+from mrviz.model import options
+from mrviz.model.limits import Refusal
+from mrviz.teach.lesson import Goal, Part, closing_text, with_job_of
+from mrviz.ui.compute.requests import Derive
+from mrviz.ui.messages import Action
+from mrviz.ui.pages.lesson.base import Position, progress_note
+from mrviz.ui.pages.lesson.with_run import RunPage
+from mrviz.ui.pages.page import Handler
+from mrviz.ui.parts import controls, settings
+from mrviz.ui.parts.controls import notice
+from mrviz.ui.state.addresses import Params
+from mrviz.ui.state.run_state import SETTING_ACTIONS
+from mrviz.ui.state.tab import Tab
+from mrviz.views import markup
+
+_MOST_CHANGED_LINES = 3  # more than this is read in the whole job
+# A link names a version of the job by its title, so stored links still hold these earlier titles.
+_RENAMED = {"Map-side join": "Join in memory"}
+
+
+class ControlsPage(RunPage):
+    def __init__(self, tab: Tab, position: Position, part: Part, goal: Goal) -> None:
+        super().__init__(tab, position, part)
+        self.goal = goal
+
+    def restore_goal(self, params: Params) -> None:
+        state, title = self.state, params.get("version", "")
+        known = title if title in self.part.versions else _RENAMED.get(title, "")
+        self._choose_version(Action("version", known))
+        try:
+            names = *options.NAMES, *(machines.BY_NAME if state.view.cluster else ())
+            given = {name: params[name] for name in names if name in params}
+            state.set_view(state.view.with_settings(given))
+        except Refusal as refusal:
+            state.problems = [f"Part of this link was ignored. {refusal}"]
+
+    def params(self) -> Params:
+        view, start = self.state.view, self.part.view
+        return {
+            **super().params(),
+            **({"version": self._version()} if view.program != start.program else {}),
+            **options.differences(start.settings, view.settings),
+            **machines.differences(start.cluster, view.cluster),
+        }
+
+    def _choose_version(self, action: Action) -> None:
+        if self.trying and action.value in self.part.versions:
+            view = self.state.view
+            # Another version may have other rounds, and a goal is about the last round.
+            show = self.state.set_view if view.round is None else self.state.jump_to
+            show(replace(with_job_of(view, self.part.versions[action.value]), round=None))
+
+    def _change_setting(self, action: Action) -> None:
+        if self.allows(action.name):
+            SETTING_ACTIONS[action.kind](self.state, action)
+
+    actions: ClassVar[Mapping[str, Handler]] = {
+        **RunPage.actions,
+        **dict.fromkeys(SETTING_ACTIONS, _change_setting),
+        "version": _choose_version,
+    }
+
+    def allows(self, name: str) -> bool:
+        allowed = self.goal.controls if self.trying else ()
+        if name == "send":
+            return "assign" in allowed or "partitioner" in allowed
+        return ("splits" if name.startswith("split-") else name.removesuffix("-one")) in allowed
+
+    def check_goal(self) -> str | None:
+        goal, state = self.goal, self.state
+        if run := state.run()[0]:
+            with suppress(Refusal):  # the figure shows the reason
+                request = Derive(closing_text, run, goal.needs, goal.done, state.view.cluster)
+                return self.tab.results.get(request)
+        return None
+
+    def goal_controls(self) -> Iterator[str]:
+        makers = settings.CONTROLS | settings.OF_THE_CLUSTER
+        for name in self.goal.controls:
+            yield self._versions() if name == "version" else makers[name](self.state)
+        yield from (notice(problem, "bad") for problem in self.state.problems)
+
+    def goal_status(self) -> str:
+        return progress_note(self.state.view.as_pinned() == self.part.view.as_pinned())
+
+    def _version(self) -> str:
+        versions = self.part.versions.items()
+        return next(title for title, one in versions if one.program == self.state.view.program)
+
+    def _versions(self) -> str:
+        now, versions = self._version(), self.part.versions
+        box = controls.select("Version of the job", "version", {t: t for t in versions}, now)
+        sources = {title: view.program.source.split("\n") for title, view in versions.items()}
+        own = [
+            line for line in sources[now] if not all(line in other for other in sources.values())
+        ]
+        few = 0 < len(own) <= _MOST_CHANGED_LINES
+        return box + (markup.lines_block([line.strip() for line in own]) if few else "")
