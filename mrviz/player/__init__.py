@@ -10,7 +10,15 @@ from mrviz.views import palette
 
 _FOLDER = Path(__file__).parent
 _LOADER = _FOLDER / "standalone" / "loader.js"
-_SHEETS = "player.css", "figure.css", "rounds.css", "timeline.css", "fitting.css"
+_SHEETS = (
+    "player.css",
+    "figure.css",
+    "rounds.css",
+    "timeline.css",
+    "narrow.css",
+    "fitting.css",
+    "lines.css",
+)
 
 
 def packed(data: object) -> str:

@@ -12,6 +12,7 @@ const BAND_MARGIN = 8;
  * @returns {Route[]}
  */
 export function routeBands(scene, layout) {
+  if (!layout.columns.x) return [];
   const source = (band) =>
     layout.across > 1 ? layout.tasks[band.map] : layout.cells.get(`p${band.map}.${band.reducer}`);
   const target = (band) => layout.cells.get(`r${band.reducer}`);

@@ -1,9 +1,11 @@
 // The drawing: it shows a scene at a position, and lights a path through it.
 import { bandPath, routeBands } from "./bands.js";
 import { colourClass, sum, svg } from "./dom.js";
+import { wishedHeight } from "./fitting.js";
 import { frameAt } from "./frame.js";
 import { layOut } from "./layout.js";
 import { Motion, placeSprite } from "./motion.js";
+import { slideIn } from "./narrow.js";
 import { Paths } from "./paths.js";
 import { CHIP_HEIGHT } from "./ruler.js";
 import { backdrop, chipElement } from "./shapes.js";
@@ -25,22 +27,36 @@ export class Figure {
 
   /** @param {import("./types.js").Scene} scene @param {import("./ruler.js").Ruler} ruler */
   load(scene, ruler, width, height, large, fitted) {
-    const before = this.layout?.zoom;
+    const wished = wishedHeight(this.element.parentElement);
     this.motion.stop();
-    this.scene = scene;
-    this.paths = new Paths(scene);
-    const layout = (this.layout = layOut(scene, ruler, width, height, large, fitted));
-    this.routes = routeBands(scene, layout);
-    this.frame = null;
+    this.layouts = layOut(scene, ruler, width, wished || height, large, fitted, wished > 0);
+    Object.assign(this, { scene, ruler, paths: new Paths(scene), frame: null });
     this.element.classList.toggle("crowded", Boolean(scene.note));
+    this.useLayout(this.layouts[this.position?.step] ?? this.layouts.at(-1));
+  }
+
+  /** @param {import("./layout.js").Layout} layout */
+  useLayout(layout) {
+    const scale = this.layout?.zoom / layout.zoom;
+    this.layout = layout;
+    this.routes = routeBands(this.scene, layout);
     this.element.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
     this.element.setAttribute("width", Math.floor(layout.width * layout.zoom));
     this.element.setAttribute("height", Math.floor(layout.height * layout.zoom));
-    this.layers.still.replaceChildren(...backdrop(scene, layout, this.routes, ruler));
+    this.layers.still.replaceChildren(...backdrop(this.scene, layout, this.routes, this.ruler));
     for (const sprite of this.sprites.values()) {
-      const scale = before / layout.zoom;
       placeSprite(sprite, { x: sprite.x * scale, y: sprite.y * scale, opacity: sprite.opacity });
     }
+  }
+
+  /** Draw the last position again in other columns, so that the next move starts from there. */
+  changeColumns(layout, duration, forwards) {
+    const [before, wasShown] = [this.layout, Boolean(this.frame)];
+    this.useLayout(layout);
+    if (!wasShown) return;
+    this.frame = null;
+    this.draw(this.position, 0, forwards, () => {}, false);
+    if (duration) slideIn(Object.values(this.layers), before, layout, duration);
   }
 
   clear() {
@@ -73,6 +89,13 @@ export class Figure {
 
   /** @param {import("./types.js").Position} position @param {() => void} done */
   show(position, duration, forwards, done, anew = true) {
+    const layout = this.layouts[position.step];
+    if (layout !== this.layout) this.changeColumns(layout, duration, forwards);
+    this.position = position;
+    this.draw(position, duration, forwards, done, anew);
+  }
+
+  draw(position, duration, forwards, done, anew) {
     const step = this.scene.steps[position.step];
     const [before, frame] = [this.frame, frameAt(this.scene, this.layout, position, this.wanted)];
     this.frame = frame;

@@ -6,6 +6,13 @@ const SMALLEST_TEXT = 8; // pixels
 /** Whether an element is in such a player. fitting.css decides. @param {Element} element */
 export const mustFit = (element) => getComputedStyle(element).getPropertyValue("--must-fit") !== "";
 
+/**
+ * On a phone the page scrolls, and the figure is as tall as it needs to be. This is the height that it
+ * should try to keep within, or 0 where its height is fixed. narrow.css decides.
+ * @param {Element} stage
+ */
+export const wishedHeight = (stage) => parseFloat(getComputedStyle(stage).getPropertyValue("--wished-height")) || 0;
+
 /** @param {Element} box */
 export const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 

@@ -1,5 +1,5 @@
 // Sets chips in rows inside one cell. What does not fit goes behind a "+N" chip.
-import { sum, withCommas } from "./dom.js";
+import { largest, sum, withCommas } from "./dom.js";
 
 export const ROW = 26;
 export const CHIP_GAP = 3;
@@ -59,6 +59,21 @@ export function flow(clusters, sizes, width, loose, rows = Infinity, aside = [])
 export function clusterWidth({ chips, label }, sizes) {
   const widths = [...(label ? [sizes.label(label)] : []), ...chips.map(sizes.chip)];
   return sum(widths) + CHIP_GAP * (widths.length - 1);
+}
+
+/**
+ * The least width, up to `most`, at which some clusters take no more than `rows` rows.
+ * @param {import("./types.js").Cluster[]} clusters @param {Sizes} sizes
+ * @param {number} rows @param {number} most
+ */
+export function widthForRows(clusters, sizes, rows, most) {
+  let [low, high] = [Math.floor(largest(clusters.flatMap(({ chips }) => chips.map(sizes.chip)))), most];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (flow(clusters, sizes, middle, false).rows <= rows) high = middle;
+    else low = middle + 1;
+  }
+  return high;
 }
 
 function cutShort(items, stop, sizes, width, rows) {

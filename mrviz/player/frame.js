@@ -21,8 +21,9 @@ import { CHIP_HEIGHT } from "./ruler.js";
  */
 export function frameAt(scene, layout, position, wanted) {
   const frame = { spots: new Map(), behind: new Map(), labels: [], brackets: [] };
-  const unwritten = notYetWritten(scene.steps[position.step], position.call);
+  const unwritten = notYetWritten(scene.steps[position.step], madeAt(scene, position));
   for (const [name, clusters] of Object.entries(cellsAt(scene, position))) {
+    if (!layout.columns[name[0]]) continue;
     const cell = layout.cells.get(name);
     const set = (loose) => flow(clusters, layout.sizes, cell.room, loose, cell.rows);
     const loose = set(true);
@@ -67,13 +68,17 @@ function brackets(items, clusters, spot) {
   });
 }
 
-function cellsAt(scene, { step, call }) {
+/** The calls of the step that have been made, or null if the step is shown whole. */
+const madeAt = (scene, { step, call, made }) => made ?? (call === null ? null : scene.steps[step].calls.slice(0, call + 1));
+
+function cellsAt(scene, position) {
+  const [{ step }, made] = [position, madeAt(scene, position)];
   const upTo = (stop) => Object.assign({}, ...scene.steps.slice(0, stop).map((one) => one.cells));
-  const { name, calls } = scene.steps[step];
-  if (call === null || !name.startsWith("combine")) return upTo(step + 1);
+  const { name } = scene.steps[step];
+  if (!made || !name.startsWith("combine")) return upTo(step + 1);
   // Part way through the combiner, a finished call's output stands in place of its input.
   const replaced = new Map();
-  for (const { inputs, outputs } of calls.slice(0, call + 1)) {
+  for (const { inputs, outputs } of made) {
     inputs.forEach((id, n) => replaced.set(id, n ? [] : outputs));
   }
   const cells = upTo(step);
@@ -86,9 +91,9 @@ function cellsAt(scene, { step, call }) {
   return cells;
 }
 
-function notYetWritten({ cells, calls, name }, call) {
-  if (call === null || name.startsWith("combine")) return new Set();
-  const written = new Set(calls.slice(0, call + 1).flatMap((one) => one.outputs));
+function notYetWritten({ cells, name }, made) {
+  if (!made || name.startsWith("combine")) return new Set();
+  const written = new Set(made.flatMap((one) => one.outputs));
   const all = Object.values(cells).flatMap((clusters) => clusters.flatMap((one) => one.chips));
   return new Set(all.filter((id) => !written.has(id)));
 }

@@ -2,13 +2,16 @@
 import { BADGE, BOX_PAD, shareWidth } from "./columns.js";
 import { largest, sum } from "./dom.js";
 import { ROW, flow } from "./flow.js";
+import { inParts, wholeOf } from "./narrow.js";
 import { SIDE_ROW } from "./side.js";
 
-const ZOOMS = [2.2, 1.9, 1.7, 1.5, 1.35, 1.2, 1.1];
+const ZOOMS = [2.2, 2, 1.8, 1.7, 1.6, 1.5, 1.42, 1.35, 1.27, 1.2, 1.15, 1.1, 1.05];
 const BACK_ROW = 1.25; // makes a chip's text 16 px
 const SMALLEST = 0.925; // and 12 px
-const NARROWEST = [600, 740, 880]; // where chips have no room in less, the figure scrolls sideways
-const NARROWEST_ZOOMED = 640;
+const WIDE = 880; // a figure this wide draws all its columns, even if it must cut chips short
+const NARROWEST = 540; // and one narrower than this never does
+const BESIDE_TEXT = 1.5; // larger chips would dwarf the words around the figure,
+const NARROWEST_ENLARGED = 640; // unless the figure is so wide that it keeps this much width after the zoom
 const FITTED_ZOOMS = [SMALLEST, 0.85, 0.78, 0.72, 0.66]; // for a small frame, where the figure may not scroll
 const SMALL_FRAME = { width: 1000, height: 380 };
 const HEADINGS = 22;
@@ -16,6 +19,7 @@ const BOX_TITLE = 20;
 const LANE_GAP = 5;
 const CELL_GAP = 2;
 const MOST_ROWS = 60;
+const MOST_SPARE_ROWS = 6; // by which a lane grows to fill the figure
 
 /**
  * @typedef {import("./types.js").Rect & {rows: number, room: number, left: number, top: number}} Cell
@@ -30,8 +34,10 @@ const MOST_ROWS = 60;
  * @property {Map<string, import("./ruler.js").Shape>} shapes
  * @property {import("./flow.js").Sizes} sizes
  * @property {boolean} roomy  nothing was cut short or left out
+ * @property {boolean} cramped  a column is narrower than its widest chip
+ * @property {boolean} isTallEnough  every cell and every row shows
  * @property {number} across
- * @property {boolean} [isPartial]  only some of the columns are drawn
+ * @property {boolean} isPartial  only some of the columns are drawn
  */
 
 /**
@@ -40,9 +46,10 @@ const MOST_ROWS = 60;
  * @param {import("./ruler.js").Ruler} ruler
  * @param {boolean} large  for a projector: leave chips out sooner than draw them small
  * @param {boolean} fitted  draw it smaller sooner than let it scroll
- * @returns {Layout}
+ * @param {boolean} grows  the page scrolls, so `height` is only a wish
+ * @returns {Layout[]}  one for each step. They differ only where all the columns do not fit
  */
-export function layOut(scene, ruler, width, height, large, fitted) {
+export function layOut(scene, ruler, width, height, large, fitted, grows) {
   const contents = new Map();
   for (const step of scene.steps) {
     for (const [cell, clusters] of Object.entries(step.cells)) {
@@ -50,25 +57,26 @@ export function layOut(scene, ruler, width, height, large, fitted) {
     }
   }
   const natural = new Map(Object.entries(scene.chips).map(([id, chip]) => [id, ruler.shape(chip)]));
-  const plan = (zoom, least = 0) => {
-    const size = { width: Math.max(width / zoom, least), height: height / zoom };
-    return new Planner(scene, ruler, contents, natural, size).layout(zoom);
+  const plan = (zoom, part = wholeOf(scene), tall = height) => {
+    const size = { width: width / zoom, height: tall / zoom };
+    return new Planner(scene, ruler, contents, natural, size, part).layout(zoom);
   };
   const few = natural.size < (width * height) / 1500; // or no zoom can fit, so try none
-  const layout = readable(plan, scene, width, height, large, few);
-  return fitted ? fittedInto(layout, plan, scene, width, height) : layout;
+  const usual = readable(plan, scene, width, height, large, few);
+  const whole = fitted ? fittedInto(usual, plan, scene, width, height) : usual;
+  const fits = fitted || width >= WIDE * SMALLEST || (width >= NARROWEST && !whole.cramped);
+  if (fits && !grows) return scene.steps.map(() => whole);
+  return inParts(scene, plan, { width, height, grows, fits });
 }
-
-const cramped = ({ columns }) => Object.values(columns).some((column) => column.tight);
 
 /** The drawing that shows the most without scrolling. Only a small frame has smaller text to show more. */
 function fittedInto(usual, plan, scene, width, height) {
-  const fits = (layout) => layout.width * layout.zoom <= width + 1 && layout.height * layout.zoom <= height + 1;
+  const fits = (layout) => layout.height * layout.zoom <= height + 1;
   const isSmall = width < SMALL_FRAME.width || height < SMALL_FRAME.height;
   if (fits(usual) && (usual.roomy || !isSmall)) return usual;
   const all = [usual, ...FITTED_ZOOMS.map((zoom) => plan(zoom))];
   const fitting = all.filter(fits);
-  const best = (isSmall && fitting.find((one) => one.roomy)) || fitting.find((one) => !cramped(one) && (scene.note || !isSmall));
+  const best = (isSmall && fitting.find((one) => one.roomy)) || fitting.find((one) => !one.cramped && (scene.note || !isSmall));
   if (best) return best;
   const smallest = all.at(-1);
   return fits(smallest) ? smallest : plan(height / smallest.height);
@@ -76,45 +84,46 @@ function fittedInto(usual, plan, scene, width, height) {
 
 /** The best drawing whose text is large enough to read. It may be larger than its room. */
 function readable(plan, scene, width, height, large, few) {
-  for (const zoom of ZOOMS.filter((zoom) => width / zoom >= NARROWEST_ZOOMED && few)) {
+  const most = Math.min(width / NARROWEST, Math.max(BESIDE_TEXT, width / NARROWEST_ENLARGED));
+  for (const zoom of ZOOMS.filter((zoom) => zoom <= most && few)) {
     if (large && zoom < BACK_ROW) break;
     const layout = plan(zoom);
     if (layout.roomy) return layout;
   }
   if (large) {
     const layout = plan(BACK_ROW);
-    if (layout.height * BACK_ROW <= height + 1 && (layout.width >= NARROWEST.at(-1) || !cramped(layout))) return layout;
+    if (layout.height * BACK_ROW <= height + 1 && (layout.width >= WIDE || !layout.cramped)) return layout;
     for (const zoom of ZOOMS.filter((zoom) => zoom < BACK_ROW && few)) {
       const smaller = plan(zoom);
       if (smaller.roomy) return smaller;
     }
   }
-  for (const least of NARROWEST.slice(0, -1).filter(() => width < NARROWEST.at(-1))) {
-    const layout = plan(1, least);
-    if (!cramped(layout)) return layout;
-  }
-  const fitting = width / NARROWEST.at(-1);
-  const usual = plan(fitting < 1 && fitting >= SMALLEST ? fitting : 1, NARROWEST.at(-1));
+  const normal = plan(1);
+  const usual = normal.cramped && width < WIDE ? plan(Math.max(SMALLEST, width / WIDE)) : normal;
   const smallest = !usual.roomy && !scene.note && plan(SMALLEST);
   return smallest?.roomy ? smallest : usual;
 }
 
 class Planner {
-  constructor(scene, ruler, contents, natural, { width, height }) {
-    Object.assign(this, { scene, contents, width, cells: new Map(), tasks: [], roomy: true });
+  constructor(scene, ruler, contents, natural, { width, height }, part) {
+    Object.assign(this, { scene, contents, width, drawn: part.drawn, cells: new Map(), tasks: [], roomy: true });
     this.top = scene.side.length ? HEADINGS + SIDE_ROW : HEADINGS;
     this.room = height - this.top - 2;
+    // Without the map column, each task's title stands above its partitions.
+    this.aboveStack = this.draws("p") && !this.draws("m") ? BOX_TITLE - 2 : 0;
     this.chooseGrid();
     const sizes = (shapes) => ({
       chip: (id) => shapes.get(id).w,
       label: (text) => ruler.width(text) + 4,
       count: (id) => scene.chips[id].n,
     });
-    this.columns = shareWidth(scene, contents, sizes(natural), width - 2, this.across, (name) => this.squat(name));
-    if (Object.values(this.columns).some((column) => column.tight)) this.roomy = false;
+    const [squat, rowsIn] = [(name) => this.squat(name), (name) => this.rowsIn(name)];
+    this.columns = shareWidth(scene, contents, sizes(natural), width - 2, this.across, squat, rowsIn, part);
+    this.cramped = Object.values(this.columns).some((column) => column.tight);
+    if (this.cramped) this.roomy = false;
     this.shapes = new Map();
     for (const [id, shape] of natural) {
-      const { inner } = this.columns[id[0]];
+      const { inner = Infinity } = this.columns[id[0]] ?? {};
       this.shapes.set(id, shape.w <= inner ? shape : ruler.shape(scene.chips[id], inner));
       if (shape.w > inner) this.roomy = false;
     }
@@ -122,11 +131,25 @@ class Planner {
     this.measured = new Map();
   }
 
+  draws(column) {
+    return this.drawn.includes(column);
+  }
+
+  lanesIn(column) {
+    const { maps, reducers } = this.scene;
+    return ("ro".includes(column) && reducers.length) || maps.length;
+  }
+
   /** With many lanes, a box's title stands beside its chips and not above them. */
   squat(column) {
-    const { maps, reducers } = this.scene;
-    const lanes = "ro".includes(column) && reducers.length ? reducers : maps;
-    return lanes.length * (BOX_TITLE + ROW + LANE_GAP) > this.room;
+    return this.lanesIn(column) * (BOX_TITLE + ROW + LANE_GAP) > this.room;
+  }
+
+  /** The rows that each cell of a column has, if they all share the height equally. */
+  rowsIn(column) {
+    const lane = (this.room + LANE_GAP) / this.lanesIn(column) - LANE_GAP;
+    const partition = (lane - this.aboveStack - 4) / this.scene.reducers.length - CELL_GAP;
+    return Math.max(1, Math.floor((column === "p" ? partition : lane - this.boxHeight(column, 0)) / ROW));
   }
 
   boxHeight(column, rows) {
@@ -139,14 +162,14 @@ class Planner {
     const least = () =>
       sum(maps.map((_, m) => Math.max(this.boxHeight("m", 1), this.stackHeight(m, () => 1)) + LANE_GAP));
     Object.assign(this, { across: 1, hidesEmpty: false });
-    if (!reducers.length || least() <= this.room) return;
+    if (!this.draws("p") || least() <= this.room) return;
     Object.assign(this, { hidesEmpty: true, roomy: false });
     while (least() > this.room && this.across < reducers.length) this.across++;
   }
 
   /** A map task's partition cells, in lines of `across`. */
   grid(m) {
-    const all = this.scene.reducers.map((_, r) => `p${m}.${r}`);
+    const all = this.draws("p") ? this.scene.reducers.map((_, r) => `p${m}.${r}`) : [];
     const shown = all.filter((cell) => !this.hidesEmpty || this.contents.has(cell));
     const lines = Math.ceil(shown.length / this.across);
     return Array.from({ length: lines }, (_, n) => shown.slice(n * this.across, (n + 1) * this.across));
@@ -154,7 +177,7 @@ class Planner {
 
   stackHeight(m, rowsOf) {
     const heights = this.grid(m).map((line) => largest(line.map(rowsOf)) * ROW + CELL_GAP);
-    return sum(heights) + 4;
+    return this.aboveStack + sum(heights) + 4;
   }
 
   roomIn(cell) {
@@ -188,7 +211,7 @@ class Planner {
     }
     const spare = Math.max(0, this.room - sum(heights) - LANE_GAP * (count - 1));
     const gap = LANE_GAP + Math.min(14, spare / count / 3);
-    const grow = Math.min(3 * ROW, (spare - (gap - LANE_GAP) * (count - 1)) / count);
+    const grow = Math.min(MOST_SPARE_ROWS * ROW, (spare - (gap - LANE_GAP) * (count - 1)) / count);
     let y = this.top;
     const lanes = heights.map((height) => {
       const lane = { y, h: height + grow };
@@ -211,7 +234,7 @@ class Planner {
     const lines = this.grid(m);
     const grow = (lane.h - this.stackHeight(m, rowsOf)) / lines.length;
     const w = (column.w - 4) / this.across;
-    let y = lane.y + 3;
+    let y = lane.y + this.aboveStack + 3;
     for (const line of lines) {
       const needed = largest(line.map(rowsOf));
       const h = needed * ROW + grow;
@@ -227,21 +250,31 @@ class Planner {
     }
   }
 
+  /** The outline of a map task, around its pairs and its partitions. */
+  addTask(m, lane) {
+    const { m: first = this.columns.p, p: last = first } = this.columns;
+    const outline = { ...lane, x: first.x + 1, w: last.x + last.w - first.x };
+    this.tasks.push(outline);
+    if (this.aboveStack) this.cells.set(`m${m}`, { ...outline, left: outline.x + BOX_PAD, room: outline.w, indent: 0 });
+  }
+
   layout(zoom) {
-    const { maps, reducers } = this.scene;
-    const boxes = reducers.length ? ["s", "m"] : ["s", "m", "o"];
+    const drawnOf = (names) => [...names].filter((name) => this.draws(name));
+    const reduces = this.scene.reducers.length > 0;
+    const [boxes, reducerBoxes] = reduces ? [drawnOf("sm"), drawnOf("ro")] : [drawnOf("smo"), []];
+    const maps = boxes.length || this.draws("p") ? this.scene.maps : [];
+    const reducers = reducerBoxes.length ? this.scene.reducers : [];
     const laneHeight = (m, rowsOf) => {
       const boxed = this.boxHeight("m", largest(boxes.map((name) => rowsOf(name + m))));
       return Math.max(boxed, this.stackHeight(m, rowsOf));
     };
-    const packed = maps.map((_, m) => laneHeight(m, (cell) => this.rowsNeeded(cell, false)));
-    if (sum(packed) + LANE_GAP * (maps.length - 1) > this.room) {
-      Object.assign(this, { hidesEmpty: true, roomy: false });
-    }
+    const reducerHeight = (r, rowsOf) => this.boxHeight("r", largest(reducerBoxes.map((name) => rowsOf(name + r))));
+    const packed = (lanes, heightOf) =>
+      sum(lanes.map((_, n) => heightOf(n, (cell) => this.rowsNeeded(cell, false)))) + LANE_GAP * (lanes.length - 1);
+    if (packed(maps, laneHeight) > this.room) Object.assign(this, { hidesEmpty: true, roomy: false });
+    const isTallEnough = !this.hidesEmpty && packed(reducers, reducerHeight) <= this.room;
     const left = this.fit(maps.length, laneHeight);
-    const right = this.fit(reducers.length, (r, rowsOf) =>
-      this.boxHeight("r", Math.max(rowsOf(`r${r}`), rowsOf(`o${r}`))),
-    );
+    const right = this.fit(reducers.length, reducerHeight);
     // The taller side starts under the headings, and the other is centred beside it.
     const bottom = Math.max(left.bottom, right.bottom);
     for (const side of [left, right]) {
@@ -249,13 +282,13 @@ class Planner {
     }
     left.lanes.forEach((lane, m) => {
       for (const name of boxes) this.addBox(name + m, lane);
-      if (reducers.length) this.addPartitions(m, lane, left.rowsOf);
-      const { m: first, p: last = first } = this.columns;
-      this.tasks.push({ ...lane, x: first.x + 1, w: last.x + last.w - first.x });
+      if (this.draws("m") || this.draws("p")) this.addTask(m, lane);
+      if (this.draws("p")) this.addPartitions(m, lane, left.rowsOf);
     });
-    right.lanes.forEach((lane, r) => ["r", "o"].forEach((name) => this.addBox(name + r, lane)));
-    const { width, columns, cells, tasks, shapes, sizes, roomy, across } = this;
+    right.lanes.forEach((lane, r) => reducerBoxes.forEach((name) => this.addBox(name + r, lane)));
+    const { width, columns, cells, tasks, shapes, sizes, roomy, cramped, across } = this;
     const height = Math.max(this.room + this.top, bottom) + 2;
-    return { zoom, width, height, columns, cells, tasks, shapes, sizes, roomy, across };
+    const isPartial = this.drawn !== wholeOf(this.scene).drawn;
+    return { zoom, width, height, isTallEnough, columns, cells, tasks, shapes, sizes, roomy, cramped, across, isPartial };
   }
 }

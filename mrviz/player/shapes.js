@@ -5,7 +5,7 @@ import { CHIP_HEIGHT } from "./ruler.js";
 import { SIDE_ROW, sideFiles } from "./side.js";
 
 const RADIUS = 4;
-const COLUMN_NAMES = { s: "Input", m: "Map", p: "Partitions", x: "Shuffle", r: "Reduce", o: "Output" };
+const COLUMN_NAMES = { s: "Input", m: "Map", p: "Partitions", x: "Shuffle", r: "Reduce", o: "Output files" };
 
 /** @param {string} id @param {import("./types.js").Chip} chip @param {import("./ruler.js").Shape} shape */
 export function chipElement(id, chip, shape) {

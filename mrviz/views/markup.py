@@ -13,6 +13,7 @@ from mrviz.model.trace import Split, Trace
 from mrviz.views import palette
 from mrviz.views.code import Snippet
 from mrviz.views.table import MoreLabel, PlainTable
+from mrviz.views.table_width import is_wide
 from mrviz.views.words import clip, plural
 
 _PARTITION_COLUMNS = ("partition", "reducer")
@@ -59,7 +60,11 @@ def table(plain: PlainTable) -> str:
 
 
 def grid(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
-    """A table as HTML. A row that belongs to a partition gets that partition's colour."""
+    """A table as HTML. A row that belongs to a partition gets that partition's colour.
+
+    Each cell of a wide table carries its column's name, to show where the columns have no room.
+    """
+    wide = is_wide(columns, rows)
     coloured = next((n for n, name in enumerate(columns) if name in _PARTITION_COLUMNS), None)
     numeric = [
         bool(rows) and type(rows[0][n]) is int and n != coloured for n in range(len(columns))
@@ -68,12 +73,18 @@ def grid(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     body = []
     for row in rows:
         colour = palette.css_class(None if coloured is None else row[coloured])
-        cells = "".join(_cell(name, cell) for name, cell in zip(columns, row))
-        body.append(f'<tr class="{colour}">{cells}</tr>')
+        cells = [_cell(name, cell) for name, cell in zip(columns, row)]
+        if wide:
+            cells = [_labelled(cell, name) for name, cell in zip(columns, cells)]
+        body.append(f'<tr class="{colour}">{"".join(cells)}</tr>')
     return (
         f'<div class="mv-table" tabindex="0"><table><thead><tr>{head}</tr></thead>'
         f"<tbody>{''.join(body)}</tbody></table></div>"
     )
+
+
+def _labelled(cell: str, column: str) -> str:
+    return cell.replace(">", f' data-label="{escape(column.capitalize())}">', 1)
 
 
 def _cell(column: str, cell: Any) -> str:

@@ -34,6 +34,7 @@ def test_a_key_can_be_sent_to_any_reducer_from_the_figure(app, new_page):
 
 def test_a_search_lights_only_its_own_key_until_it_is_cleared(app, new_page):
     page = new_page(f"{app}/?job=word-count&show=both&step=partition")
+    page.get_by_text("More", exact=True).click()
     for word, lit in (("fell", ["fell1"]), ("nothing", []), ("sea", ["sea1"])):
         control(page, "Find a key").fill(word)
         page.keyboard.press("Enter")
@@ -76,6 +77,7 @@ def test_a_pointed_at_plus_stays_readable_in_the_dark_theme(app, new_page):
 
 def test_a_pinned_run_travels_in_the_link(app, new_page):
     page = new_page(f"{app}/?job=mean-rainfall")
+    page.get_by_text("More", exact=True).click()
     press(page, "Pin")
     choose(page, "Combiner", "The reducer")
     expect(page).to_have_url(re.compile("combiner=reducer.*pin="))

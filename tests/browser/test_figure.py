@@ -160,11 +160,12 @@ def test_presenting_fills_the_screen(exported):
     expect(page.locator(".presenting")).to_have_count(0)
 
 
-def test_a_phone_follows_the_step_sideways(exported):
+def test_a_phone_draws_the_columns_of_the_step(exported):
     page = exported(scenario("letter-count"), width=390, height=800)
     expect(page.locator("[data-chip^=o]").first).to_be_in_viewport()
-    step(page, "Split")
-    expect(page.locator("[data-chip^=s]").first).to_be_in_viewport()
+    step(page, "Shuffle")
+    expect(page.locator(".heading")).to_have_text(["Partitions", "Shuffle", "Reduce"])
+    expect(page.locator("[data-chip^=r]").first).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 

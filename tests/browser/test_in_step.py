@@ -33,6 +33,7 @@ CHOICES = {
 
 
 def do_anything(page, chance):
+    page.locator(".mv-more").evaluate("(more) => (more.open = true)")
     label = chance.choice(list(CHOICES))
     shows = page.locator(".mv-top [data-do=show]")
     actions = [

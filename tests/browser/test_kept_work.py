@@ -189,8 +189,10 @@ def test_a_half_typed_answer_and_setting_outlast_a_reload(app, new_page):
     page.get_by_label("Your answer").fill("12")
     expect(reload(page).get_by_label("Your answer")).to_have_value("12")
     page.goto(app)
+    page.get_by_text("More", exact=True).click()
     control(page, "Find a key").fill("B")
-    expect(control(reload(page), "Find a key")).to_have_value("B")
+    reload(page).get_by_text("More", exact=True).click()
+    expect(control(page, "Find a key")).to_have_value("B")
     control(page, "Find a key").press("Enter")
     expect(page).to_have_url(re.compile("find=B"))
 

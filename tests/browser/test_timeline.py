@@ -30,6 +30,7 @@ def test_a_machine_is_killed_by_hand_and_the_link_keeps_it(slow, new_page):
 
 def test_a_bar_opens_its_task_and_a_pin_compares_clusters(app, new_page):
     page = new_page(f"{app}/?job=letter-count&machines=3")
+    page.get_by_text("More", exact=True).click()
     press(page, "Pin")
     page.get_by_label("Machines: one less").click()
     expect(page.get_by_text("Changed from the pinned run: machines")).to_be_visible()

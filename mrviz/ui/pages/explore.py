@@ -17,13 +17,13 @@ from mrviz.ui.parts.embed_offer import embed_offer
 from mrviz.ui.parts.figure import figure
 from mrviz.ui.parts.settings_bar import settings_bar
 from mrviz.ui.state import addresses, editable_run
-from mrviz.ui.state.addresses import Params
+from mrviz.ui.state.addresses import POSITION_PARAMS, Params
 from mrviz.ui.state.editable_run import EDITING_ACTIONS, OWN, EditableRunState
 from mrviz.ui.state.run_state import NAVIGATION_ACTIONS, SETTING_ACTIONS
 from mrviz.ui.state.saved_state import SavedState
 from mrviz.ui.state.tab import Tab
 from mrviz.views.steps import WELCOME
-from mrviz.views.view import View, alternative_view
+from mrviz.views.view import DEFAULT_JOB, View, alternative_view
 from mrviz.views.words import listed
 
 _SHOWS = {
@@ -34,6 +34,11 @@ _SHOWS = {
     "cluster": "Cluster",
 }
 _SHOWS_BESIDE_THE_EDITOR = {"figure": "Figure", "tables": "Tables and charts"}
+_PURPOSE = (
+    "MapReduce is for data that is too big for one machine: many machines each work on a piece, "
+    "and their results are brought together."
+)
+_FIRST_LESSON = "course?lesson=why"
 _FIRST_CLUSTER = Cluster(machines=3, replicas=2)
 
 
@@ -47,6 +52,7 @@ class ExplorePage(Page):
             params = tab.saved.params(SavedState.LAST_VIEW)
         self.state = EditableRunState(tab, *addresses.view_at(params, tab))
         self.checked: View | None = None  # the run for which the user pressed Check
+        self.last_press = 0  # the number of the latest Run or Check, which scrolls to its outcome
         self.offers_embed = False
         if names_a_job:
             self.state.start_new_edit()
@@ -64,6 +70,7 @@ class ExplorePage(Page):
     def _run_or_check(self, action: Action) -> None:
         editable_run.run_code(self.state, action)
         self.checked = self.state.view.as_pinned() if action.name == "check" else None
+        self.last_press = action.n
 
     def _offer_embed(self, action: Action) -> None:
         self.offers_embed = action.value == "on"
@@ -98,6 +105,7 @@ class ExplorePage(Page):
                 state.view,
                 step=before.step,
                 call=before.call,
+                lines=before.lines,
                 round=before.round,
                 stage=before.stage,
             )
@@ -136,7 +144,7 @@ class ExplorePage(Page):
         bar = settings_bar(state, shows == "cluster")
         return [
             box("settings", bar, html("embed", self._embed_button()), self._export(run)),
-            html("notices", *self._notices(run)),
+            html("notices", self._purpose(), *self._notices(run)),
             box("work", box("picture", drawn, tables), self._beside_the_figure(run)),
         ]
 
@@ -144,7 +152,7 @@ class ExplorePage(Page):
         state = self.state
         if self.path == "edit":
             is_checked = self.checked == state.view.as_pinned()
-            return editor_pane.editor_pane(state, run, self.pane, is_checked)
+            return editor_pane.editor_pane(state, run, self.pane, is_checked, self.last_press)
         if run and self.shows == "cluster" and not run.summary.failure:
             column = stage_tables.of_the_cluster(state, run)
         elif run and self.shows == "both":
@@ -152,6 +160,14 @@ class ExplorePage(Page):
         else:
             return None
         return box("side", *comparison.side_by_side(state, run), *column)
+
+    def _purpose(self) -> str:
+        """What MapReduce is for. It stays while a newcomer steps, so the figure keeps its size."""
+        chosen = {name: v for name, v in self.params().items() if name not in POSITION_PARAMS}
+        if self.path or chosen != {"job": DEFAULT_JOB}:
+            return ""
+        start = controls.link("Start the first lesson", _FIRST_LESSON, "mv-button mv-small")
+        return controls.row(controls.say(_PURPOSE), start, css="mv-row mv-purpose")
 
     def _notices(self, run: Run | None) -> list[str]:
         state, view, said = self.state, self.state.view, []

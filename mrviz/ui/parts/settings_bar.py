@@ -1,32 +1,66 @@
 """The bar above Explore and the editor: the job, the input and the settings."""
 
+from collections.abc import Collection
+
 from mrviz.jobs import catalog
+from mrviz.model import options
+from mrviz.model.option_style import label
 from mrviz.ui.nodes import Html, html
 from mrviz.ui.parts import controls, settings
 from mrviz.ui.state.editable_run import FROM_THE_LINK, OWN, EditableRunState
 from mrviz.ui.state.saved_state import SavedState
+from mrviz.views.markup import tag
 from mrviz.views.words import clip
 
 
 def settings_bar(state: EditableRunState, shows_cluster: bool) -> Html:
     view = state.view
-    about_pin = "Keep this run, change anything, and see the two side by side."
-    label, value = ("Unpin", "off") if view.pinned else ("Pin", "on")
+    changed = [*options.differences(view.base.settings, view.settings), *state.refused]
     main = controls.row(
         _job_list(state),
         _input_list(state),
         *(settings.CONTROLS[name](state) for name in settings.MAIN),
-        controls.text_box("Find a key", "find", view.find, about="Light a key's whole path."),
-        '<details class="mv-more"><summary class="mv-button">More</summary></details>',
-        controls.button(label, "pin", value, title=about_pin),
+        _opener("More", "mv-more"),
+        _behind_more(state, changed),
     )
-    others = (make(state) for name, make in settings.CONTROLS.items() if name not in settings.MAIN)
-    rows = [main, controls.row(*others, css="mv-row mv-others")]
+    rows = [_phone_opener(state, changed), main]
     if shows_cluster:
         cluster = (make(state) for make in settings.OF_THE_CLUSTER.values())
         remove = controls.button("Remove the cluster", "no-cluster")
         rows.append(controls.row(*cluster, remove, css="mv-row mv-machines"))
     return html("bar", *rows)
+
+
+def _opener(title: str, css: str, note: str = "") -> str:
+    """A button that stays open or closed in the browser. The style sheets say what it shows."""
+    inside = tag("span", title), tag("span", note, "mv-note") if note else ""
+    summary = controls.element("summary", *inside, css="mv-button")
+    return controls.element("details", summary, css=css)
+
+
+def _phone_opener(state: EditableRunState, changed: Collection[str]) -> str:
+    """On a phone, the whole bar is behind this button. It names the job and what was changed."""
+    note = catalog.title_of(state.view.program)
+    if changed:
+        note += f". Changed: {', '.join(dict.fromkeys(label(name).lower() for name in changed))}"
+    return _opener("Settings", "mv-settings", note)
+
+
+def _behind_more(state: EditableRunState, changed: Collection[str]) -> str:
+    """The controls that a beginner does not need. Those in use show even while More is closed."""
+    view = state.view
+    about_pin = "Keep this run, change anything, and see the two side by side."
+    title, value = ("Unpin", "off") if view.pinned else ("Pin", "on")
+    find = controls.text_box("Find a key", "find", view.find, about="Light a key's whole path.")
+    others = [
+        (make(state), name in changed)
+        for name, make in settings.CONTROLS.items()
+        if name not in settings.MAIN
+    ]
+    others.append((find, bool(view.find)))
+    others.append((controls.button(title, "pin", value, title=about_pin), bool(view.pinned)))
+    wrapped = (controls.row(one, css="mv-in-use" if used else "mv-unused") for one, used in others)
+    return controls.row(*wrapped, css="mv-row mv-others")
 
 
 def _job_list(state: EditableRunState) -> str:
