@@ -25,8 +25,9 @@ def prose(text):
 def texts_in_order():
     for lesson in LESSONS:
         for part in lesson.parts:
-            reasons = [choice.why for choice in part.choices]
-            texts = *part.intro, part.ask, *reasons, part.explain, part.goal.text, part.goal.done
+            asked, goal = part.question, part.goal
+            reasons = [choice.why for choice in asked.choices]
+            texts = *part.intro, asked.ask, *reasons, asked.explain, goal.text, goal.done
             yield from ((lesson.name, prose(text)) for text in texts)
 
 
@@ -44,7 +45,7 @@ def test_an_intro_is_two_or_three_short_steps(lesson):
 @each_lesson
 def test_an_explanation_is_short(lesson):
     for part in lesson.parts:
-        assert len(prose(part.explain).split()) <= 45, part.explain
+        assert len(prose(part.question.explain).split()) <= 45, part.question.explain
 
 
 @pytest.mark.parametrize("term", TERMS)
