@@ -89,10 +89,10 @@ def test_a_class_is_marked_the_same_every_time(homework):
     causes = {
         "wasteful.py": "hidden input 1 takes 5 shuffled pairs, and the budget is 3",
         "slow.py": "takes 2 rounds",
-        "cased.py": "On hidden input 1: The job wrote “Hail-secret 1”",
+        "cased.py": "The key “Hail-secret” is not in the right answer",
         "broken.py": "SyntaxError",
         "endless.py": "more than 4 seconds",
-        "dicey.py": "On the example: The job wrote",
+        "dicey.py": "On the example: The key",
         "prying.py": "The job failed",
     }
     reasons = {"essay.pdf": "no job to run", "link.py": "a link", "empty": "holds nothing"}

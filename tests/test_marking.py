@@ -169,7 +169,7 @@ def test_the_cause_names_a_line_that_is_wrong_and_a_likely_slip(tmp_path):
     job = "def mapper(offset, line):\n    yield line[0], {}\n"
     exercise = own(tmp_path, job.format("int(line[2]) / 3"), "places = 2")
     cause = mark(exercise, job.format("0.33") + "def reduce(key, values): pass").cause
-    assert "wrote “b 0.33”" in cause and "Did you mean reducer?" in cause
+    assert "key “b” has the value “0.33”" in cause and "Did you mean reducer?" in cause
 
 
 def test_a_solution_that_writes_nothing_is_refused(tmp_path):
