@@ -55,6 +55,15 @@ def kind_of(seed: str, number: int, topic: str = "") -> ModuleType:
     return Random(f"{seed}/round {cycle}").sample(kinds(topic), len(kinds(topic)))[index]
 
 
+def beginners_seed(random: Random) -> str:
+    """Draw a seed whose sheet starts with questions that need only the first lessons."""
+    while True:
+        seed = str(random.randrange(1000, 100_000))
+        first, *following = (kind_of(seed, number) for number in (1, 2, 3))
+        if first is which_reducer and set(following) == {combiner_output, counter_value}:
+            return seed
+
+
 @lru_cache(maxsize=512)
 def question(seed: str, number: int, topic: str = "") -> Question:
     made: Question = kind_of(seed, number, topic).make(Random(f"{seed}/{number}"))

@@ -1,9 +1,9 @@
 """Exam-style questions, one at a time, beside the run that each is about."""
 
-import random
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from random import Random
 from typing import ClassVar
 
 from mrviz.teach import practice
@@ -52,7 +52,9 @@ class PracticePage(Page):
 
     def _open(self, seed: str, number: int) -> None:
         saved = self.tab.saved
-        own = saved.entries.setdefault(SavedState.OWN_SEED, str(random.randrange(1000, 10_000)))
+        own = saved.entries.get(SavedState.OWN_SEED) or saved.entries.setdefault(
+            SavedState.OWN_SEED, practice.beginners_seed(Random())
+        )
         self.seed, self.number = seed.strip()[:40] or own, min(number, _LAST)
         self.asked = practice.question(self.seed, self.number, self.topic)
         self.stop = _SAFE_STOPS.get(self.asked.view.step, "map")
