@@ -24,8 +24,8 @@ from mrviz.runners.sandbox import host
 from mrviz.runners.worker import Work
 from mrviz.teach import practice
 from mrviz.teach.course import built_in_lessons
-from mrviz.teach.lesson import Part
 from mrviz.teach.exercise_file import exercises
+from mrviz.teach.lesson import Part
 from mrviz.teach.marking import mark
 from mrviz.ui.compute import functions
 from mrviz.ui.compute.cache import MISSING, ResultCache

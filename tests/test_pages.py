@@ -52,7 +52,8 @@ for lesson in built_in_lessons():
         address = f"course?lesson={lesson.name}&part={n + 1}"
         show(address, "ask")
         actions = ("answer", "1"), ("try", ""), ("solve", ""), ("show", "both")
-        solved = show(address, "compared" if hasattr(lesson.parts[n], "view") else "scale", *actions)
+        key = "compared" if hasattr(lesson.parts[n], "view") else "scale"
+        solved = show(address, key, *actions)
         assert solved.ack.finished == [f"{lesson.name}/{n}"], address
 for topic in ("", "cluster"):
     for n in range(1, 8):

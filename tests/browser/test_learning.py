@@ -11,8 +11,8 @@ from mrviz.teach import practice
 
 def test_a_lesson_hides_the_answer_plays_it_and_is_remembered(app, new_page):
     page = new_page(app)
-    press(page, "Course: start here")
-    page.get_by_role("link", name="3. Which reducer").click()
+    press(page, "Course")
+    page.get_by_role("link", name="7. Which reducer").click()
     expect(page).to_have_url(re.compile("lesson=which-reducer"))
     expect(page.locator(".steps button")).to_have_text(["Split", "Map"])
     press(page, "Reducer 0")
@@ -29,10 +29,10 @@ def test_a_lesson_hides_the_answer_plays_it_and_is_remembered(app, new_page):
     assert_agrees_with_its_url(page)
 
     visit(page, "course")
-    expect(page.get_by_role("link", name="3. Which reducer")).to_contain_text("Done")
+    expect(page.get_by_role("link", name="7. Which reducer")).to_contain_text("Done")
     page.reload()
-    expect(page.get_by_role("link", name="3. Which reducer")).to_contain_text("Done")
-    expect(page.get_by_role("link", name="4. Tasks and calls")).to_contain_text("Open")
+    expect(page.get_by_role("link", name="7. Which reducer")).to_contain_text("Done")
+    expect(page.get_by_role("link", name="8. Skew")).to_contain_text("Next")
 
 
 def test_a_double_click_on_next_lesson_does_not_answer_its_question(app, new_page):
@@ -42,7 +42,7 @@ def test_a_double_click_on_next_lesson_does_not_answer_its_question(app, new_pag
     settle(page).locator("[data-do=answer]").first.hover()
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
-    assert settle(page).url.endswith("lesson=tasks-and-calls")
+    assert settle(page).url.endswith("lesson=skew")
 
 
 def test_a_practice_question_is_marked_and_opens_in_the_figure(app, new_page):
@@ -83,3 +83,31 @@ def test_damaged_progress_heals(app, new_page, damage):
     page.evaluate("(text) => localStorage.setItem('mrviz-finished', text)", damage)
     page.goto(f"{app}/course?lesson=which-reducer&answer=1&trying=1&reducers=5")
     assert settle(page).evaluate("localStorage['mrviz-finished']") == '["which-reducer/0"]'
+
+
+def test_typed_lines_indent_themselves_outlast_a_reload_and_run(app, new_page):
+    page = new_page(f"{app}/course?lesson=write-a-mapper&part=2&answer=2&trying=1")
+    box = page.get_by_label("Your code, from line 3")
+    box.press_sequentially('if item == "tea":\ncontext.write(item, prise)')
+    typed = 'if item == "tea":\n    context.write(item, prise)'
+    settle(page).reload()
+    expect(box).to_have_value(typed)
+    press(settle(page), "Run")
+    expect(page.locator(".mv-goal .mv-bad")).to_contain_text("'prise' is not defined")
+    expect(box).to_have_value(typed)
+    box.fill(typed.replace("prise", "int(price)"))
+    box.press("Control+Enter")
+    expect(page.locator(".mv-goal .mv-good")).to_be_in_viewport()
+    expect(page.locator(".chip", has_text="jam")).to_have_count(1)  # its input line, and no pair
+    assert "context" not in settle(page).url
+
+
+def test_the_sliders_turn_the_first_lessons_picture(app, new_page):
+    page = new_page(f"{app}/course?lesson=why&answer=3&trying=1")
+    for _ in range(2):
+        control(page, "Data").press("ArrowRight")
+    expect(page.locator(".mv-bars")).to_contain_text("100 machines2.8 hours")
+    control(page, "Machines").press("ArrowRight")
+    expect(page.locator(".mv-goal .mv-good")).to_contain_text("It takes 17 minutes")
+    settle(page).reload()
+    expect(page.locator(".mv-scale")).to_contain_text("100 terabytes of data on 1,000 machines")

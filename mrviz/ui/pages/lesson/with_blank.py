@@ -22,7 +22,6 @@ from mrviz.ui.state.saved_state import SavedState, digest
 from mrviz.ui.state.tab import Tab
 from mrviz.views import markup
 from mrviz.views.code import Snippet
-from mrviz.views.view import LAST_STEP
 
 _MOST_LINES = 6  # of each answer that is shown
 _TOO_LONG = f"The blank holds at most {MOST_CHARACTERS:,} characters, so this was not run."
@@ -39,7 +38,7 @@ class BlankPage(RunPage):
         self.goal = goal
         self.typed = goal.start  # the lines that the figure runs
         self.shows_solution = False  # whether they are the solution's, and not the student's
-        self.last_press = 0  # the number of the last Run action, to scroll to its outcome
+        self.has_run = False  # whether the student has pressed Run on this page
 
     def usual_show(self) -> str | None:
         return "figure" if self.trying else super().usual_show()  # the blank shows the code
@@ -54,19 +53,18 @@ class BlankPage(RunPage):
 
     def show_solution(self) -> None:
         super().show_solution()
-        self.state.play_to, self.shows_solution = LAST_STEP, True
-        self.last_press = self.tab.action_number
+        self.shows_solution = True
 
     def _run(self, typed: str) -> None:
         goal, state = self.goal, self.state
         self.typed, self.shows_solution = typed, False
         code = goal.opening.code if typed == goal.start else goal.blank.filled(typed)
-        state.jump_to(replace(state.view, code=code, step=LAST_STEP, call=None, round=None))
+        state.jump_to(replace(state.view, code=code, step=self.part.reveal, call=None, round=None))
 
     def _take_lines(self, action: Action) -> None:
         if not self.trying:
             return
-        self.last_press = action.n
+        self.has_run = True
         if len(action.value) > MOST_CHARACTERS:
             self.state.problems = [_TOO_LONG]
             return
@@ -127,7 +125,7 @@ class BlankPage(RunPage):
         elif run:
             with suppress(Refusal):
                 said.append(self.tab.results.get(Derive(_beside_goal, run, self.goal.wanted)))
-            if self.last_press:
+            if self.has_run:
                 said.insert(0, say("Not there yet.", "mv-note"))
         said += [editor_pane.notes(run), editor_pane.printed(run)] if run else []
         if self.goal.hint:
