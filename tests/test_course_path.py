@@ -84,7 +84,7 @@ def test_every_stop_of_a_lecture_leads_back_to_the_one_before(number):
     tab, seen = Visit(last.replace("&amp;", "&")), []
     while "data-clicker-back" in tab.text:
         assert f"lecture={number}" in tab.address and "was ignored" not in tab.text
-        seen.append(int(re.search(rf"Lecture {number}, (\d+) of", tab.text)[1]))
+        seen.append(int(re.search(rf"Lecture {number} \((\d+) of", tab.text)[1]))
         tab.follow("The part before" if "The part before" in tab.text else "Back in the lecture")
     assert list(dict.fromkeys([*seen, 1])) == list(range(len(lecture.stops), 0, -1))
     assert tab.address == Visit(f"course?lecture={number}").address

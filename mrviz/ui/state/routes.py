@@ -50,7 +50,7 @@ def in_lecture(tab: Tab, lecture: Lecture, index: int) -> Route:
         before = Link("Back in the lecture", stop_address(lecture, index - 1, next(parts, 1) - 1))
     if index + 1 < len(lecture.stops):
         after = Link("Next in the lecture", stop_address(lecture, index + 1))
-    label = f"Lecture {lecture.number}, {index + 1} of {len(lecture.stops)}"
+    label = f"Lecture {lecture.number} ({index + 1} of {len(lecture.stops)})"
     return Route(label, _kept(lecture, index), before, after)
 
 
