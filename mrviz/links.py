@@ -101,12 +101,17 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
     """The view, and what was wrong with the link. A faulty parameter spoils only itself."""
     params = {name.replace("_", "-"): text for name, text in given.items()}
     view, problems = start_view(), []
-    run = ("job", "sample", *options.NAMES, *machines.BY_NAME, "code", "data", "side")
+    run = ("job", "sample", "code", *options.NAMES, *machines.BY_NAME, "data", "side")
     shown = ("step", "call", "lines", "round", "time", "stage", "find", "show")
     for name in (*run, *filter(is_table_option, params), *shown):
         if name in params:
             try:
-                view = _with_param(view, name, params[name], main)
+                if name == "set" and "draft" in params:  # its job is stored in the browser
+                    view = replace(
+                        view, settings=options.apply(view.settings, {name: params[name]})
+                    )
+                else:
+                    view = _with_param(view, name, params[name], main)
             except Refusal as refusal:
                 problems.append(str(refusal))
     # Cut points and assigned keys imply their partitioner, unless the link names another.

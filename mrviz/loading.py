@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mrviz.engine.constants import with_constants
 from mrviz.inputs.disk import PathLike, distinct_names, list_files, read_files
 from mrviz.inputs.prepare import account_of, declared_table, prepare
 from mrviz.inputs.upload import TABLE_OPTIONS, Upload, as_uploads
@@ -15,7 +16,7 @@ from mrviz.jobs import catalog
 from mrviz.model import options
 from mrviz.model.limits import COMMAND_LINE, Refusal
 from mrviz.model.option_style import OptionStyle
-from mrviz.model.scenario import Job, Scenario
+from mrviz.model.scenario import Job, Scenario, Settings
 
 _NO_SETTINGS = ("job-args", "sample", "side", "sandbox", "text", *TABLE_OPTIONS)
 
@@ -49,18 +50,23 @@ def load_scenario(
         way = ", or give it a text" if _is_source(job) or style is OptionStyle.KEYWORDS else ""
         name = "The job" if _is_source(job) else job
         raise Refusal(f"{name} has no sample. Name the files that it should read{way}.")
+    found = replace(found, sandboxed=bool(given.get("sandbox")))
+    found, run_settings = with_settings(found, base.settings, settings)
     side, left_out = read_side(given["side"]) if given.get("side") else (as_uploads(base.side), [])
     names = distinct_names([upload.name for upload in uploads]) + [file.name for file in side]
     chosen = table_options(given, names)
     prepared = prepare(declared_table(found), uploads, chosen, COMMAND_LINE, style, side)
     ready = tuple(item.file for item in prepared)
-    scenario = Scenario(
-        replace(found, sandboxed=bool(given.get("sandbox"))),
-        ready[: len(uploads)],
-        options.apply(base.settings, settings),
-        ready[len(uploads) :],
-    )
+    scenario = Scenario(found, ready[: len(uploads)], run_settings, ready[len(uploads) :])
     return scenario, notes + left_out + account_of(prepared)
+
+
+def with_settings(job: Job, base: Settings, given: Mapping[str, object]) -> tuple[Job, Settings]:
+    """Apply options to the settings, and write the constants that they set into the job."""
+    settings = options.apply(base, given)
+    constants = catalog.checked_constants(job, settings.constants)
+    changed = replace(job, source=with_constants(job.source, constants))
+    return changed, replace(settings, constants=constants)
 
 
 def read_side(paths: Any) -> tuple[Sequence[Upload], list[str]]:

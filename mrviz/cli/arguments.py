@@ -84,7 +84,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_settings(export)
     _add_cluster(export)
     export.add_argument("--step", metavar="STEP", help="the step to open at; output if not given")
-    about = "the round to open at, from 1; the last if not given"
+    about = "the round to open at, from 1"
     export.add_argument("--round", metavar="N", help=about)
     export.add_argument("--output", type=Path, metavar="PAGE.html", required=True)
     export.set_defaults(command="export")
@@ -168,8 +168,9 @@ def _add_job(parser: argparse.ArgumentParser) -> None:
 def _add_settings(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("settings")
     for option in options.OPTIONS:
-        flag = f"--{option.name}"
-        group.add_argument(flag, dest=option.name, metavar=option.form, help=option.about)
+        action = "append" if option.name == "set" else "store"
+        flag, form = f"--{option.name}", option.form
+        group.add_argument(flag, action=action, dest=option.name, metavar=form, help=option.about)
     group.add_argument("--splits", metavar="file", help="one split for each file")
 
 

@@ -21,7 +21,7 @@ from mrviz.inputs.disk import list_files
 from mrviz.inputs.upload import TABLE_OPTIONS
 from mrviz.job_files.on_disk import read_job
 from mrviz.jobs import catalog
-from mrviz.loading import load_job, load_scenario
+from mrviz.loading import load_job, load_scenario, with_settings
 from mrviz.model import cluster as machines
 from mrviz.model import options
 from mrviz.model.cluster import Cluster
@@ -163,7 +163,8 @@ def _run_on_spark(args: argparse.Namespace) -> dict[str, Any]:
 
     if args.files:
         job, notes = load_job(args.job)
-        scenario = Scenario(job, (), options.apply(Settings(), given(args, options.NAMES)))
+        job, settings = with_settings(job, Settings(), given(args, options.NAMES))
+        scenario = Scenario(job, (), settings)
         tell(*notes)
     else:
         scenario = _scenario(args)
@@ -210,6 +211,7 @@ def _print_check(scenario: Scenario) -> int:
 
 def _export(args: argparse.Namespace) -> int:
     from mrviz.cli.export_start import check_start, read_start
+    from mrviz.views.loops import opening_round
 
     start = read_start(place := given(args, ("step", "round")))
     named = (list_files(paths, skips_hidden=False)[0] for paths in (args.files, args.side) if paths)
@@ -221,9 +223,8 @@ def _export(args: argparse.Namespace) -> int:
     trace = _run_job(_scenario(args))
     check_start(start, trace)
     shows = "figure" if place else "cluster"
-    _write_page(
-        args.output, trace, cluster=cluster, step=start.step, round=start.round, shows=shows
-    )
+    round = start.round if place else opening_round(trace)
+    _write_page(args.output, trace, cluster=cluster, step=start.step, round=round, shows=shows)
     if error := _result_on_cluster(trace, cluster)["error"]:
         tell(f"mrviz: {error}")
     return 1 if error else 0

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from mrviz.engine.constants import changed_constants, checked
 from mrviz.engine.source import parse
 from mrviz.model import options
 from mrviz.model.failure import JobFailed
 from mrviz.model.limits import Refusal
-from mrviz.model.scenario import InputFile, Job, Scenario, Settings
+from mrviz.model.scenario import Constants, InputFile, Job, Scenario, Settings
 from mrviz.model.streaming import joined_scripts
 
 PACKAGE = Path(__file__).parents[1]
@@ -33,6 +34,7 @@ class BuiltIn:
     samples: dict[str, Sample]
     group: str
     alternative: str | None
+    ranges: dict[str, list[float]]  # of its constants: the least value, and perhaps the greatest
 
     @property
     def default_sample(self) -> str:
@@ -67,7 +69,12 @@ def built_ins() -> dict[str, BuiltIn]:
             for key, sample in entry["samples"].items()
         }
         found[name] = BuiltIn(
-            Job(name, source), entry["title"], samples, entry["group"], entry.get("alternative")
+            Job(name, source),
+            entry["title"],
+            samples,
+            entry["group"],
+            entry.get("alternative"),
+            entry.get("ranges", {}),
         )
     return found
 
@@ -80,7 +87,15 @@ def built_in(name: str) -> BuiltIn:
 
 def title_of(job: Job) -> str:
     entry = built_ins().get(job.name)
-    return entry.title if entry and entry.job == job else job.name
+    is_built_in = entry and changed_constants(entry.job.source, job.source) is not None
+    return entry.title if entry and is_built_in else job.name
+
+
+def checked_constants(job: Job, given: Constants) -> Constants:
+    """Refuse values that a job cannot take. A built-in job also has a range for each number."""
+    entry = built_ins().get(job.name)
+    ranges = entry.ranges if entry and entry.job.source == job.source else {}
+    return checked(job.source, given, ranges) if given else ()
 
 
 def about(job: Job) -> str:

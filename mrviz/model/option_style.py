@@ -12,6 +12,7 @@ LABELS = {  # of the app's boxes, where that is not simply the option's name
     "assign": "Keys sent by hand",
     "grouping": "The job's grouping",
     "combiner-grouping": "The job's combiner grouping",
+    "set": "Constants",
     "slots": "Slots each",
     "slow": "Slow machines",
     "kill": "Machines that die",

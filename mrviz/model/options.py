@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from mrviz.model.limits import Refusal
-from mrviz.model.scenario import Combiner, Partitioner, Settings, Ties
+from mrviz.model.scenario import Combiner, Constants, Partitioner, Settings, Ties
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Option:
 
     @property
     def field(self) -> str:
-        return self.name.replace("-", "_")
+        return "constants" if self.name == "set" else self.name.replace("-", "_")
 
 
 def whole(text: str) -> int:
@@ -58,6 +59,16 @@ def _read_assigned(text: str) -> tuple[tuple[str, int], ...]:
     return tuple({key: whole(reducer) for key, reducer in parts}.items())
 
 
+def _read_constants(text: str) -> Constants:
+    """Parse NAME:VALUE,... Each colon may also be an equals sign."""
+    parts = [re.split("[:=]", item, maxsplit=1) for item in _read_list(text)]
+    return tuple({name.strip(): value for name, value in parts}.items())
+
+
+def _show_pairs(pairs: Iterable[tuple[object, object]]) -> str:
+    return _show_list(f"{name}:{value}" for name, value in pairs)
+
+
 _SWITCH = {"on": True, "off": False}
 OPTIONS = (
     Option("reducers", "N", "how many reducers, from 0 to 64", whole),
@@ -67,18 +78,13 @@ OPTIONS = (
     choice("combiner", "the job's combiner, its reducer, or none", _words(Combiner)),
     choice("partitioner", "what picks each key's reducer", _words(Partitioner)),
     Option("cut-points", "KEY,...", "where ranges start; else sampled", _read_list, _show_list),
-    Option(
-        "assign",
-        "KEY:N,...",
-        "send keys to reducers by hand",
-        _read_assigned,
-        lambda assigned: _show_list(f"{key}:{reducer}" for key, reducer in assigned),
-    ),
+    Option("assign", "KEY:N,...", "send keys to reducers by hand", _read_assigned, _show_pairs),
     choice("grouping", "use the job's group_key", _SWITCH),
     choice("combiner-grouping", "use the job's combiner_group_key", _SWITCH),
     choice("secondary-sort", "off sorts by the group key alone", _SWITCH),
     choice("ties", "the order of pairs with equal keys", _words(Ties)),
     Option("seed", "N", "the seed for shuffled ties", whole),
+    Option("set", "NAME=VALUE", "change a constant of the job", _read_constants, _show_pairs),
 )
 BY_NAME = {option.name: option for option in OPTIONS}
 NAMES = (*BY_NAME, "splits")
@@ -114,7 +120,8 @@ def read(option: Option, value: object) -> Any:
         return option.read(_as_typed(value))
     except (ValueError, KeyError, csv.Error):
         form = "a whole number" if option.read is whole else option.form.replace("|", ", ")
-        raise Refusal(f"{option.name} takes {form}, not {str(value)[:40]!r}.") from None
+        typed = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+        raise Refusal(f"{option.name} takes {form}, not {typed[:40]!r}.") from None
 
 
 def _as_typed(value: object) -> str:
@@ -125,7 +132,7 @@ def _as_typed(value: object) -> str:
         case list() | tuple():
             return _show_list(map(str, value))
         case dict():
-            return BY_NAME["assign"].show(value.items())
+            return _show_pairs(value.items())
     return str(value)
 
 

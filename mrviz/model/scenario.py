@@ -10,6 +10,7 @@ from mrviz.model.streaming import Streaming, script_rounds
 Combiner = Literal["job", "reducer", "none"]
 Partitioner = Literal["job", "hash", "murmur", "range", "manual"]
 Ties = Literal["arrival", "reversed", "shuffled"]
+Constants = tuple[tuple[str, str], ...]  # each constant's name, and its new value as it was typed
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Settings:
     secondary_sort: bool = True
     ties: Ties = "arrival"
     seed: int = 0
+    constants: Constants = ()  # a scenario's job already has these values in its text
 
     def __post_init__(self) -> None:
         if not 0 <= self.reducers <= MAX_REDUCERS:

@@ -18,6 +18,7 @@ from mrviz.views.cluster.drawing import drawing
 from mrviz.views.failures import describe_failure
 from mrviz.views.figure.story import build_story
 from mrviz.views.fitting import fitted
+from mrviz.views.loops import opening_round
 from mrviz.views.steps import STEPS, WELCOME
 from mrviz.views.view import LAST_STEP
 
@@ -86,6 +87,7 @@ def inline_figure(trace: Trace, round: int | None, cluster: Cluster | None) -> s
     is_small = _input_bytes(trace) * len(rounds_of(trace)) <= _SMALL and not trace.failure
     runs = _rerun_all(trace, _variants(trace) if is_small else (), COMMAND_LINE, cluster)
     runs[_own_variant(trace)] = _shown(trace, "", cluster)
+    round = opening_round(trace) if round is None else round
     page = escape(_page(trace, runs, LAST_STEP, round, "cluster" if cluster else "figure"))
     failure = f"<p>{escape(describe_failure(trace.failure))}</p>" if trace.failure else ""
     return (

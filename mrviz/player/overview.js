@@ -1,7 +1,8 @@
 // @ts-check
 // Beside the figure: the job's picture, and one of its counters round by round.
-import { groupBy, html, svg, withCommas } from "./dom.js";
+import { groupBy, html, svg } from "./dom.js";
 import { draw } from "./pictures.js";
+import { counted } from "./story.js";
 
 const SHUFFLED = "pairs shuffled";
 const [WIDTH, HEIGHT, TOP, BASE] = [300, 104, 18, 86];
@@ -59,17 +60,17 @@ export class Overview {
     const name = this.counter.value;
     const rounds = this.story?.rounds ?? [];
     const values = rounds.map((one) => (name === SHUFFLED ? one.shuffled : new Map(one.counters).get(name)) ?? null);
-    const [most, each] = [Math.max(1, ...values.map((value) => Math.abs(value ?? 0))), WIDTH / values.length];
-    const allFit = each > 8 * withCommas(most).length + 6;
+    const [most, each] = [Math.max(...values.map((value) => Math.abs(value ?? 0))) || 1, WIDTH / values.length];
+    const allFit = each > 8 * Math.max(...values.map((value) => counted(value ?? 0).length)) + 6;
     const bars = values.map((value, n) => {
       const [height, middle, width] = [((BASE - TOP) * Math.abs(value ?? 0)) / most, (n + 0.5) * each, Math.min(36, each * 0.8)];
       const isNow = n === this.round;
-      const label = value !== null && (isNow || allFit) ? withCommas(value) : "";
+      const label = value !== null && (isNow || allFit) ? counted(value) : "";
       const x = Math.max(label.length * 4, Math.min(middle, WIDTH - label.length * 4));
       return svg(
         "g",
         { class: isNow ? "now" : null, onclick: () => this.open(n) },
-        svg("title", {}, `Round ${n + 1}: ${value === null ? "not counted" : withCommas(value)}`),
+        svg("title", {}, `Round ${n + 1}: ${value === null ? "not counted" : counted(value)}`),
         svg("rect", { class: "target", x: n * each, width: each, height: HEIGHT }),
         svg("rect", { x: middle - width / 2, y: BASE - height, width, height }),
         svg("text", { x, y: allFit ? BASE - height - 4 : TOP - 5 }, label),

@@ -23,6 +23,9 @@ function alone(scene) {
   return { rounds, source: scene.source, failure: "", picture: null };
 }
 
+/** A counter's value as text. One that counts billionths comes as a fraction. @param {number} value */
+export const counted = (value) => value.toLocaleString("en-US", { maximumFractionDigits: 9 });
+
 export class Story {
   /** @param {Told | import("./types.js").Scene} sent  a job with no driver sends just its scene */
   constructor(sent) {

@@ -1,6 +1,7 @@
 // @ts-check
 // The strip above the figure: one button for each round.
 import { html, withCommas } from "./dom.js";
+import { counted } from "./story.js";
 
 /** How much the buttons say, from most to least. Only the last takes anything from the open round's. */
 const DETAILS = ["counters", "size", "name", "number", "bare"];
@@ -23,7 +24,7 @@ export class Strip {
     this.toggle.textContent = overview;
     const buttons = (story?.hasRounds ? story.rounds : []).map(({ name, shuffled, counters, scene }, n) => {
       const size = shuffled === null ? (scene.failed ? "failed" : "") : `${withCommas(shuffled)} shuffled`;
-      const facts = counters.map(([counter, value]) => `${counter}: ${withCommas(value)}`);
+      const facts = counters.map(([counter, value]) => `${counter}: ${counted(value)}`);
       const title = html("span", {}, html("b", {}, `${n + 1}`, html("em", {}, `. ${name}`)), html("i", {}, size));
       const about = [`${n + 1}. ${name}`, size, ...facts].filter(Boolean).join("\n");
       return html("button", { type: "button", onclick: () => this.open(n), title: about, "aria-label": about }, title, html("small", {}, facts.join(" · ")));

@@ -173,18 +173,23 @@ def reduce(trace: Trace) -> str:
 
 
 def output(trace: Trace) -> str:
-    lines = output_lines(trace)
     who = "Each reducer writes one output file, called a part file: reducer 0 writes part-r-00000."
     if not trace.reduced:
         who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
+    return f"{who} {written(trace)}"
+
+
+def written(trace: Trace) -> str:
+    """A sentence on the output's lines."""
+    lines = output_lines(trace)
     job = "This round" if trace.round else "The job"
     if not lines:
-        return f"{who} {job} wrote nothing, so they are empty."
+        return f"{job} wrote nothing, so the part files are empty."
     first = [line.replace('"', "") if trace.is_mrjob else line for line in lines[:5]]
     shown = ["“" + clip(rounded(line.replace("\t", ": ")), 34) + "”" for line in first]
     if len(lines) > len(shown):
-        return f"{who} {job} wrote {plural(len(lines), 'line')}, starting with {shown[0]}."
-    return f"{who} {job} wrote {listed(shown, 5)}."
+        return f"{job} wrote {plural(len(lines), 'line')}, starting with {shown[0]}."
+    return f"{job} wrote {listed(shown, 5)}."
 
 
 def most_spills(trace: Trace) -> int:

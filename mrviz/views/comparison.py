@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mrviz.analysis.answers import changed_lines, output_lines
 from mrviz.cluster.timeline import Timeline
+from mrviz.engine.constants import changed_constants, constants_of
 from mrviz.jobs import catalog
 from mrviz.model import cluster as machines
 from mrviz.model import options
@@ -61,7 +62,8 @@ def compare(
         for p, pairs in enumerate(rounds_of(run)[-1].reduce_inputs)
     ]
     drawn: list[Chart] = [BarChart("Load per reducer", "", "Pairs received", rows)] if rows else []
-    if before.scenario.job != after.scenario.job:  # the two may not even have the same keys
+    # Two different jobs may not even have the same keys.
+    if changed_constants(before.scenario.job.source, after.scenario.job.source) is None:
         titles = [catalog.title_of(run.scenario.job) for run in both]
         labels = titles if titles[0] != titles[1] else list(names)
         drawn = [
@@ -123,15 +125,19 @@ def _differences(before: Trace, after: Trace) -> list[tuple[str, str, str]]:
     """A row for each difference in the job, the input and the settings."""
     one, other = before.scenario, after.scenario
     rows = []
-    if one.job.source != other.job.source:
+    constants = changed_constants(one.job.source, other.job.source)
+    if constants is None:
         rows.append(_changed_row("job", catalog.title_of(one.job), catalog.title_of(other.job)))
+    for name, value in constants or ():
+        was = str(constants_of(one.job.source)[name].value)
+        rows.append((name, clip(was, 60) or "empty", clip(value, 60) or "empty"))
     for what, each in (("input", (one.files, other.files)), ("side files", (one.side, other.side))):
         if each[0] != each[1]:
             sizes = [plural(sum(len(file.data) for file in files), "byte") for files in each]
             rows.append(_changed_row(what, *sizes))
     for option in options.OPTIONS:
         values = [getattr(run.settings, option.field) for run in (one, other)]
-        if values[0] != values[1]:
+        if values[0] != values[1] and option.name != "set":
             texts = ["not set" if v in (None, ()) else clip(option.show(v), 60) for v in values]
             rows.append((option.name.replace("-", " "), texts[0], texts[1]))
     return rows

@@ -1,5 +1,6 @@
 """Describes the check's report in words."""
 
+import shlex
 from collections.abc import Callable, Sequence
 
 from mrviz.analysis.answers import changed_lines, output_lines
@@ -18,7 +19,9 @@ Answers = dict[str, list[str]]
 def as_flags(settings: Settings) -> str:
     """The command line's flags that give these settings."""
     given = options.differences(Settings(), settings) | {"combiner": settings.combiner}
-    return " ".join(f"--{name} {text}" for name, text in given.items())
+    flags = [f"--{name} {text}" for name, text in given.items() if name != "set"]
+    flags += [f"--set {shlex.quote(f'{name}={text}')}" for name, text in settings.constants]
+    return " ".join(flags)
 
 
 def in_words(settings: Settings) -> str:

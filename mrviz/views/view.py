@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from mrviz.engine.constants import Constant, constants_of, with_constants
 from mrviz.inputs.kinds.join import likely_customers
 from mrviz.inputs.prepare import declared_table, prepare, reads_side_files
 from mrviz.inputs.upload import Prepared, Upload, as_uploads
@@ -58,11 +59,22 @@ class View:
 
     @property
     def program(self) -> Job:
-        """The job to run: the view's own code, or else the built-in job."""
+        """The job as it was written: the view's own code, or else the built-in job."""
         if self.code is None:
             return self.base.job
         sandboxed = not isinstance(self.code, ShippedCode)
         return Job("Your job", str(self.code), sandboxed, seconds=self.seconds)
+
+    @property
+    def program_as_set(self) -> Job:
+        """The job to run and to show, which has the settings' values for its constants."""
+        job = self.program
+        return replace(job, source=with_constants(job.source, self.settings.constants))
+
+    @property
+    def constants(self) -> dict[str, Constant]:
+        """The job's constants by name, with the values that run."""
+        return constants_of(self.program_as_set.source)
 
     @property
     def files(self) -> tuple[Upload, ...]:
@@ -101,13 +113,24 @@ class View:
     def scenario_on(self, prepared: Sequence[Prepared]) -> Scenario:
         """The scenario, given the result of `prepared`."""
         files, inputs = tuple(item.file for item in prepared), len(self.files)
-        return Scenario(self.program, files[:inputs], self.settings, files[inputs:])
+        return Scenario(self.program_as_set, files[:inputs], self.settings, files[inputs:])
 
     def with_settings(self, given: Mapping[str, object]) -> "View":
-        """This view with some options changed. They may be the run's or the cluster's."""
-        of_the_run, of_the_cluster = machines.separate_options(given)
+        """This view with some options changed. They may be the run's or the cluster's.
+
+        A name in capitals changes that one constant, while the option `set` names them all.
+        """
+        named = {name: str(value) for name, value in given.items() if name.isupper()}
+        others = {name: value for name, value in given.items() if name not in named}
+        of_the_run, of_the_cluster = machines.separate_options(others)
         cluster = machines.apply(self.cluster, of_the_cluster)
-        return replace(self, settings=options.apply(self.settings, of_the_run), cluster=cluster)
+        settings = options.apply(self.settings, of_the_run)
+        if named or "set" in given:
+            # An earlier value may be for a constant that only another version of the job has.
+            kept = {n: v for n, v in settings.constants if "set" in given or n in self.constants}
+            constants = catalog.checked_constants(self.program, tuple((kept | named).items()))
+            settings = replace(settings, constants=constants)
+        return replace(self, settings=settings, cluster=cluster)
 
     def as_pinned(self) -> "View":
         """This view with only what defines its run, for comparing with a later one."""

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from mrviz.engine.constants import LONGEST_VALUE, Constant
+from mrviz.jobs import catalog
 from mrviz.model import cluster as machines
 from mrviz.model import options
 from mrviz.model.limits import MAX_MACHINES, MAX_REDUCERS, MAX_SLOTS
 from mrviz.model.option_style import CHOICES, label
 from mrviz.ui.parts import controls
 from mrviz.ui.state.run_state import RunState
+from mrviz.views.words import clip
 
 _LARGEST = 10**15  # a browser's numbers are exact up to about here
+_MOST_CONSTANTS = 12
 _OPTIONS = options.BY_NAME | machines.BY_NAME
 _SHARES = (0, 0.05, 0.5, 0.8, 1)
 _SPLITS = {"file": "One per file", "split-lines": "By lines", "split-size": "By bytes"}
@@ -23,6 +27,7 @@ _HELP = {
     "combiner": "It shrinks a map task's output before that is sent to the reducers.",
     "spill-every": "A map task sorts its pairs and writes them to disk when it holds this many.",
     "ties": "Hadoop promises no order among pairs with equal keys.",
+    "set": "This is a constant: a name in capitals at the top of the job. The code changes too.",
     "seed": "Each seed gives another random order.",
     "grouping": "Off: a group is the pairs with the same whole key.",
     "combiner-grouping": "Off: the combiner's groups are the pairs with the same whole key.",
@@ -77,6 +82,29 @@ def _seed(state: RunState) -> str:
     return _number("seed", -_LARGEST, _LARGEST, state) if shuffled else ""
 
 
+def _constant(constant: Constant, state: RunState) -> str:
+    name, value, action = constant.name, constant.value, f"set.{constant.name}"
+    comment = clip(constant.comment[:1].upper() + constant.comment[1:], 200).rstrip(".")
+    about = f"{comment}. {_HELP['set']}" if comment else _HELP["set"]
+    if isinstance(value, int) and abs(value) <= _LARGEST:
+        ranges = catalog.built_in(state.view.job).ranges if state.view.code is None else {}
+        least = int(ranges.get(name, [-_LARGEST])[0])
+        box = controls.number(name, action, value, (least, _LARGEST), about)
+    else:
+        box = controls.text_box(name, action, state.refused.get(name, str(value)), "", about)
+    return controls.element("div", box, css="mv-constant")
+
+
+def _constants(state: RunState) -> str:
+    """A control for each of the job's first constants whose value fits in a box of one line."""
+    fitting = [
+        one
+        for one in state.view.constants.values()
+        if len(text := str(one.value)) <= LONGEST_VALUE and text.replace("\t", "").isprintable()
+    ]
+    return "".join(_constant(one, state) for one in fitting[:_MOST_CONSTANTS])
+
+
 def _racks(state: RunState) -> str:
     return _number("racks", 1, _value(state, "machines"), state)
 
@@ -100,6 +128,7 @@ OF_THE_CLUSTER: dict[str, Callable[[RunState], str]] = {
 CONTROLS: dict[str, Callable[[RunState], str]] = {
     "splits": _splits,
     "reducers": partial(_number, "reducers", 0, MAX_REDUCERS),
+    "set": _constants,
     "partitioner": partial(_choice, "partitioner"),
     "combiner": partial(_choice, "combiner"),
     "spill-every": partial(_number, "spill-every", 0, _LARGEST),
@@ -111,4 +140,12 @@ CONTROLS: dict[str, Callable[[RunState], str]] = {
     "grouping": partial(_tick, "grouping"),
     "combiner-grouping": partial(_tick, "combiner-grouping"),
 }
-MAIN = ("splits", "reducers")
+MAIN = ("splits", "reducers", "set")
+
+
+def control(name: str, state: RunState) -> str:
+    """The control for a setting of the run or of the cluster, or for a constant of the job."""
+    if name.isupper():
+        constant = state.view.constants.get(name)  # a lesson's other version may lack it
+        return _constant(constant, state) if constant else ""
+    return (CONTROLS | OF_THE_CLUSTER)[name](state)

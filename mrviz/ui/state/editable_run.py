@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
+from mrviz.engine.constants import changed_constants
 from mrviz.engine.split import line_count
 from mrviz.inputs.upload import TABLE_OPTIONS, is_table_option
 from mrviz.jobs import catalog
 from mrviz.model.limits import APP, Refusal
-from mrviz.model.scenario import Settings
+from mrviz.model.scenario import Constants, Settings
+from mrviz.ui.compute.requests import Derive
 from mrviz.ui.compute.run import Run
 from mrviz.ui.messages import Action
 from mrviz.ui.state import addresses
 from mrviz.ui.state.run_state import RunState
 from mrviz.ui.state.saved_state import SavedState
 from mrviz.views.figure.folding import MOST_LANES
-from mrviz.views.view import View, alternative_view, start_view
+from mrviz.views.loops import opening_round
+from mrviz.views.view import LAST_STEP, View, alternative_view, start_view
 
 OWN = "own"  # in the lists of jobs and of inputs: the user's own
 FROM_THE_LINK = "link"  # in the list of inputs: the one that came in the link
@@ -26,11 +30,34 @@ _GONE = "This browser no longer holds that input. Please bring it again."
 class EditableRunState(RunState):
     # The view that a link opened, if it brought an input that the browser has not stored.
     linked: View | None = None
+    # What the view's round stands for, so that it can follow when a change gives other rounds.
+    # None means that the user chose a round by its number.
+    follows: Literal["opening", "last"] | None = field(init=False)
+    settled: int | None = None  # the view's round when `settle_round` last saw it
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.view.uploads and not self.view.uploads[0].input_id:
             self.linked = self.view
+        view = self.view
+        # A link that names a place and no round has always meant that place in the last round.
+        has_place = view.step != LAST_STEP or view.call is not None or view.stage
+        self.follows = None if view.round is not None else "last" if has_place else "opening"
+
+    def settle_round(self) -> None:
+        """Give the view the round that it follows, which only the run can tell."""
+        if self.view.round != self.settled:  # the user has gone to another round
+            self.follows = "last" if self.view.round is None else None
+        index = self.view.round
+        if self.follows and (run := self.run()[0]):
+            rounds = run.summary.rounds
+            ends_in_a_map = len(rounds) > 1 and "reduce" not in rounds[-1].steps
+            index = self.tab.results.get(Derive(opening_round, run)) if ends_in_a_map else None
+            if self.follows == "opening" and index != self.view.round:
+                self.jump = self.tab.action_number
+            elif self.follows == "last" and index is not None:
+                index = len(rounds) - 1  # by its number, since a link with none opens on another
+        self.view, self.settled = replace(self.view, round=index), index
 
     @property
     def awaits_approval(self) -> bool:
@@ -53,6 +80,9 @@ class EditableRunState(RunState):
     def switch_to(self, fresh: View) -> None:
         """Show another job or sample, and keep what the user was looking at."""
         now = self.view
+        if fresh.program != now.program:
+            self.follows, self.settled = "opening", None
+            self.jump = self.jump if now.round is None else self.tab.action_number
         self.set_view(
             replace(
                 fresh,
@@ -104,6 +134,10 @@ def _with_input(view: View, other: View) -> View:
     return replace(view, uploads=other.uploads, columns=other.columns, settings=settings)
 
 
+def _with_constants(view: View, constants: Constants) -> View:
+    return replace(view, settings=replace(view.settings, constants=constants))
+
+
 def _choose_job(state: EditableRunState, action: Action) -> None:
     saved = state.tab.saved
     if action.value == OWN and SavedState.OWN_JOB in saved.entries:
@@ -120,7 +154,8 @@ def choose_sample(state: EditableRunState, action: Action) -> None:
     """Take an entry of the list of inputs: a sample, the link's input or a stored input."""
     view = state.view
     if action.value in catalog.built_in(view.job).samples:
-        state.switch_to(replace(start_view(view.job, action.value), code=view.code, side=view.side))
+        fresh = replace(start_view(view.job, action.value), code=view.code, side=view.side)
+        state.switch_to(_with_constants(fresh, view.settings.constants))
     elif action.value == FROM_THE_LINK and state.linked:
         state.set_view(_with_input(view, state.linked))
     elif action.value in state.tab.input_titles:
@@ -163,17 +198,29 @@ def _set_table_option(state: EditableRunState, action: Action) -> None:
     state.set_input(replace(state.view, columns=tuple(choices.items())))
 
 
+def _as_job(view: View, text: str) -> tuple[str | None, Constants]:
+    """Read the editor's text as a view's code and constants.
+
+    A built-in job in which only constants were changed is still that job.
+    """
+    built_in = view.base.job
+    if (constants := changed_constants(built_in.source, text)) is not None:
+        with suppress(Refusal):  # a value that is out of its range runs as the user's own code
+            return None, catalog.checked_constants(built_in, constants)
+    return text, ()
+
+
 def run_code(state: EditableRunState, action: Action) -> None:
     view, base = state.view, state.view.base
-    code = None if action.value == base.job.source else action.value
+    code, constants = _as_job(view, action.value)
     # A sample may turn its job's combiner off. That says nothing about a job of the user's own.
     is_first_run = code is not None and view.code is None
     if is_first_run and view.settings.combiner == base.settings.combiner:
         view = view.with_settings({"combiner": "job"})
-    state.set_view(replace(view, code=code))
+    state.set_view(_with_constants(replace(view, code=code), constants))
     for approved in state.codes():
         state.tab.saved.approve(approved)
-    state.tab.results.forget_failures(state.view.program)
+    state.tab.results.forget_failures(state.view.program_as_set)
 
 
 def _use_example_scripts(state: EditableRunState, action: Action) -> None:

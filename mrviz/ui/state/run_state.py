@@ -168,6 +168,11 @@ def _set_option(state: RunState, action: Action) -> None:
     state.apply_settings({action.name: "never" if is_unlimited else action.value})
 
 
+def _set_constant(state: RunState, action: Action) -> None:
+    """Change the constant that the action names, as `set.K` does."""
+    state.apply_settings({action.target or "set": action.value})
+
+
 def _step_reducers(state: RunState, action: Action) -> None:
     wanted = state.view.settings.reducers + (-1 if action.value.startswith("-") else 1)
     state.apply_settings({"reducers": max(0, min(wanted, MAX_REDUCERS))})
@@ -219,6 +224,7 @@ NAVIGATION_ACTIONS: dict[str, Callable[[RunState, Action], None]] = {
 }
 SETTING_ACTIONS: dict[str, Callable[[RunState, Action], None]] = {
     **dict.fromkeys((*options.NAMES, *machines.BY_NAME), _set_option),
+    "set": _set_constant,
     "splits": _choose_splits,
     "reducers-by": _step_reducers,
     "combiner-switch": _switch_combiner,

@@ -7,10 +7,12 @@ from typing import TypedDict
 
 from mrviz.model.call_id import CallId
 from mrviz.model.trace import Trace
+from mrviz.views.captions import written
 from mrviz.views.failures import describe_failure
 from mrviz.views.figure import pictures
 from mrviz.views.figure.scene import SceneBuilder, build_scene, source_of
 from mrviz.views.figure.scene_types import Highlighted, Scene
+from mrviz.views.loops import loop_end, shown_counter
 from mrviz.views.words import clip
 
 _MOST_COUNTERS = 6
@@ -22,7 +24,7 @@ StoryRound = TypedDict(
         "scene": Scene,
         "from": Origins,
         "shuffled": int | None,
-        "counters": list[tuple[str, int]],
+        "counters": list[tuple[str, float]],
     },
 )
 
@@ -53,16 +55,19 @@ def build_story(
     for one in shown:
         is_whole = stop is None or one is not shown[-1]
         builders.append(builder := SceneBuilder(one, find, focus))
-        counters = [(clip(name, 40), n) for name, n in one.job_counters.items()]
+        counters = [shown_counter(*each) for each in one.job_counters.items() if is_whole]
         rounds.append(
             {
                 "name": clip(one.round.name if one.round else "", 24),
                 "scene": builder.up_to(None if is_whole else stop),
                 "from": _origins(builders),
                 "shuffled": one.counters.get("REDUCE_INPUT_RECORDS") if is_whole else None,
-                "counters": counters[:_MOST_COUNTERS] if is_whole else [],
+                "counters": [(clip(name, 40), n) for name, n in counters[:_MOST_COUNTERS]],
             }
         )
+    if stop is None and (end := loop_end(trace)):
+        for index in {end.round, len(rounds) - 1}:
+            rounds[index]["scene"]["steps"][-1]["caption"] = f"{end.why} {written(shown[index])}"
     if any(one["scene"]["found"] for one in rounds):  # so no round says that the key is missing
         for built in rounds:
             built["scene"]["notice"] = ""
