@@ -100,7 +100,7 @@ def test_each_step_of_a_word_count(step, expected):
         ("combine-again", "a a b a b", {"spill_every": 2}, "own output. 4 pairs become 2."),
         ("output", "a b c d e", {}, "“a: 1”, “b: 1”, “c: 1”, “d: 1” and “e: 1”."),
         ("output", "a b c d e f", {}, "The job wrote 6 lines, starting with “a: 1”."),
-        ("output", "", {}, "The job wrote nothing, so they are empty."),
+        ("output", "", {}, "The job wrote nothing."),
         (
             "output",
             "b a",

@@ -184,7 +184,7 @@ def written(trace: Trace) -> str:
     lines = output_lines(trace)
     job = "This round" if trace.round else "The job"
     if not lines:
-        return f"{job} wrote nothing, so the part files are empty."
+        return f"{job} wrote nothing."
     first = [line.replace('"', "") if trace.is_mrjob else line for line in lines[:5]]
     shown = ["“" + clip(rounded(line.replace("\t", ": ")), 34) + "”" for line in first]
     if len(lines) > len(shown):
