@@ -34,7 +34,7 @@ def said(step, made):
         ),
         (
             "map",
-            "The mapper is called once for each record. 2 calls wrote 6 pairs. "
+            "The mapper is called once for each line. 2 calls wrote 6 pairs. "
             "A pair is a key and a value.",
         ),
         (
@@ -105,7 +105,7 @@ def test_each_step_of_a_word_count(step, expected):
             "output",
             "b a",
             {"reducers": 0},
-            "Each map task writes a part file.",
+            "No reducer runs, so the mapper's pairs are the output",
         ),
     ],
 )

@@ -12,8 +12,12 @@ from mrviz.jobs import catalog
 from mrviz.model.limits import Refusal
 from mrviz.model.scenario import Job
 from mrviz.model.trace import rounds_of
+from mrviz.teach.course import built_in_lessons
 from mrviz.teach.earlier_jobs import earlier_texts
+from mrviz.teach.exercise_file import exercises
 from mrviz.teach.fields import Fields
+from mrviz.teach.lesson import Part
+from mrviz.teach.question import COMPOSITE_JOB
 from mrviz.teach.versions import read_version
 from mrviz.views.view import start_view
 
@@ -32,6 +36,15 @@ def test_a_job_has_short_lines_and_no_hints(job):
     source = catalog.built_in(job).job.source
     assert not has_hints(source) and "Hadoop" not in source
     assert [line for line in source.splitlines() if len(line) > WIDEST] == []
+
+
+def test_so_has_the_code_of_every_lesson_and_exercise():
+    parts = [part for lesson in built_in_lessons() for part in lesson.parts]
+    views = [v for p in parts if isinstance(p, Part) for v in (p.view, *p.versions.values())]
+    starters = [exercise.starter for exercise in exercises().values()]
+    for source in {COMPOSITE_JOB, *starters, *(view.program.source for view in views)}:
+        assert not has_hints(source), source
+        assert [line for line in source.splitlines() if len(line) > WIDEST] == []
 
 
 def rounds(job, source, sample=None):

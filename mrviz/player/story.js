@@ -15,12 +15,13 @@ import { Paths } from "./paths.js";
  * @property {import("./types.js").Scene["source"]} source
  * @property {string} failure  of the driver
  * @property {import("./pictures.js").Picture | null} picture
+ * @property {number | null} opening  the round that a figure opens on, if that is not the last
  */
 
 /** @param {import("./types.js").Scene} scene @returns {Told} */
 function alone(scene) {
   const rounds = [{ name: "", scene, shuffled: null, counters: [], from: {} }];
-  return { rounds, source: scene.source, failure: "", picture: null };
+  return { rounds, source: scene.source, failure: "", picture: null, opening: null };
 }
 
 /** A counter's value as text. One that counts billionths comes as a fraction. @param {number} value */
@@ -35,6 +36,7 @@ export class Story {
     this.rounds = told.rounds;
     this.failure = told.failure;
     this.picture = told.picture;
+    this.opening = told.opening;
     for (const { scene } of this.rounds) scene.source = told.source;
     /** @type {Paths[]} */
     this.paths = [];
@@ -43,6 +45,11 @@ export class Story {
   /** @param {number | null | undefined} round  none stands for the last */
   nearest(round) {
     return Math.min(round ?? Infinity, this.rounds.length - 1);
+  }
+
+  /** Whether a round's output shows the job's result, so that Play there starts over. @param {number} round */
+  showsResult(round) {
+    return round === this.opening || round === this.rounds.length - 1;
   }
 
   /**

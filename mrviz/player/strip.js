@@ -1,5 +1,5 @@
 // @ts-check
-// The strip above the figure: one button for each round.
+// The strip above the figure: one button for each round, or a list if those do not fit.
 import { html, withCommas } from "./dom.js";
 import { counted } from "./story.js";
 
@@ -14,8 +14,15 @@ export class Strip {
   constructor(open, toggle) {
     this.open = open;
     this.list = html("div", { class: "rounds", role: "group", "aria-label": "Rounds" });
+    this.picker = html("select", { "aria-label": "Round", onchange: () => this.open(this.picker.selectedIndex) });
+    /** @param {string} sign @param {string} label @param {number} by */
+    const arrow = (sign, label, by) =>
+      html("button", { type: "button", "aria-label": label, onclick: () => this.open(this.picker.selectedIndex + by) }, sign);
+    this.earlier = arrow("‹", "The round before", -1);
+    this.later = arrow("›", "The round after", 1);
+    this.compact = html("div", { class: "round-picker", hidden: "" }, this.earlier, this.picker, this.later);
     this.toggle = html("button", { type: "button", onclick: toggle });
-    this.element = html("div", { class: "strip", hidden: "" }, this.list, this.toggle);
+    this.element = html("div", { class: "strip", hidden: "" }, this.list, this.compact, this.toggle);
   }
 
   /** @param {import("./story.js").Story | null} story @param {string} overview  what the toggle shows */
@@ -30,6 +37,8 @@ export class Strip {
       return html("button", { type: "button", onclick: () => this.open(n), title: about, "aria-label": about }, title, html("small", {}, facts.join(" · ")));
     });
     this.list.replaceChildren(...buttons);
+    const titles = (story?.hasRounds ? story.rounds : []).map(({ name }, n) => `${n + 1} of ${buttons.length}: ${name}`);
+    this.picker.replaceChildren(...titles.map((title) => html("option", {}, title)));
   }
 
   /** @param {number} round @param {string[][] | undefined} traced  each round's chips on the traced path */
@@ -42,17 +51,25 @@ export class Strip {
     });
     if (buttons[round] === this.current) return;
     this.current = buttons[round];
+    this.picker.selectedIndex = round;
+    this.earlier.disabled = round === 0;
+    this.later.disabled = round === buttons.length - 1;
     this.fit();
   }
 
-  /** Say as much of each round as there is room for. If even the numbers have none, scroll to the open round. */
+  /** Say as much of each round as there is room for. If even the numbers have none, show the list. */
   fit() {
-    const { list, current } = this;
+    const { list, compact, current } = this;
     if (!current) return;
-    for (const detail of DETAILS) {
+    // While the buttons are measured, the list takes no room. It is not hidden, or it would lose the focus.
+    list.hidden = false;
+    compact.style.position = "absolute";
+    const fits = DETAILS.some((detail) => {
       list.dataset.detail = detail;
-      if (list.scrollWidth <= list.clientWidth) break;
-    }
-    list.scrollLeft = current.offsetLeft + (current.offsetWidth - list.clientWidth) / 2;
+      return list.scrollWidth <= list.clientWidth;
+    });
+    compact.style.position = "";
+    list.hidden = !fits;
+    compact.hidden = fits;
   }
 }

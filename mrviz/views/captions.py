@@ -59,8 +59,9 @@ def _written_by_calls(tasks: list[Calls]) -> int:
 
 
 def mapped(trace: Trace) -> str:
+    each = "pair that is read" if trace.round and trace.round.sources else "line"
     caption = (
-        f"The mapper is called once for each record. {plural(sum(map(len, trace.mapped)), 'call')}"
+        f"The mapper is called once for each {each}. {plural(sum(map(len, trace.mapped)), 'call')}"
         f" wrote {plural(_written_by_calls(trace.mapped), 'pair')}."
         + (_hooks(trace.mapped) or " A pair is a key and a value.")
     )
@@ -175,7 +176,7 @@ def reduce(trace: Trace) -> str:
 def output(trace: Trace) -> str:
     who = "Each reducer writes one output file, called a part file: reducer 0 writes part-r-00000."
     if not trace.reduced:
-        who = "With no reducers, nothing is sorted or combined. Each map task writes a part file."
+        who = "No reducer runs, so the mapper's pairs are the output, and nothing is sorted."
     return f"{who} {written(trace)}"
 
 

@@ -12,7 +12,7 @@ from mrviz.views.failures import describe_failure
 from mrviz.views.figure import pictures
 from mrviz.views.figure.scene import SceneBuilder, build_scene, source_of
 from mrviz.views.figure.scene_types import Highlighted, Scene
-from mrviz.views.loops import loop_end, shown_counter
+from mrviz.views.loops import loop_end, opening_round, shown_counter
 from mrviz.views.words import clip
 
 _MOST_COUNTERS = 6
@@ -34,6 +34,7 @@ class Story(TypedDict):
     source: Highlighted
     failure: str
     picture: pictures.Picture | None
+    opening: int | None
 
 
 def build_story(
@@ -77,6 +78,7 @@ def build_story(
         "source": source_of(trace),
         "failure": describe_failure(failed) if failed else "",
         "picture": pictures.picture(trace, shown, hides_last=stop is not None),
+        "opening": opening_round(trace) if stop is None else None,
     }
 
 
