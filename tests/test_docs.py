@@ -7,12 +7,12 @@ import pytest
 from support import trace
 
 import mrviz
-from mrviz import links
 from mrviz.inputs.upload import TABLE_OPTIONS
 from mrviz.jobs import catalog
 from mrviz.model import cluster, options
 from mrviz.model.trace import joined
 from mrviz.teach.course import built_in_lessons
+from mrviz.teach.lecture import lectures
 
 PAGES = [catalog.HOME / "README.md", *sorted((catalog.HOME / "docs").glob("*.md"))]
 
@@ -37,10 +37,12 @@ def test_the_lectures_links_open():
     asked = [(url.path, dict(parse_qsl(url.query))) for url in urls]
     lessons = {params["lesson"] for _, params in asked if "lesson" in params}
     assert lessons and lessons <= {lesson.name for lesson in built_in_lessons()}
-    assert [links.from_params(params)[1] for path, params in asked if path == "/index.html"] == [
-        [],
-        [],
-    ]
+    assert [params["lecture"] for _, params in asked if "lecture" in params] == list(lectures()[0])
+
+
+def test_the_guides_lecture_is_the_stored_one():
+    stored = catalog.HOME / "tests" / "stored" / "lecture-format-1.toml"
+    assert stored.read_text("utf-8") in text("lessons.md")
 
 
 def test_every_flag_is_described():

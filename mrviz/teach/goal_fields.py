@@ -58,7 +58,9 @@ def read_goal(
         return _typed_goal(fields, view, opening, code_type)
     fields.only(*_FIELDS, "blank")
     known = [name for name in CONTROLS if versions or name != "version"]
-    controls, changes = _controls(fields, known + list(machines.BY_NAME if view.cluster else ()))
+    known += machines.BY_NAME if view.cluster else ()
+    known += dict.fromkeys(name for one in (view, *versions.values()) for name in one.constants)
+    controls, changes = _controls(fields, known)
     title = str(changes.pop("version", ""))
     if title and title not in versions:
         raise fields.fault("solution", f"There is no version {title!r}.")

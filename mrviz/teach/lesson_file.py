@@ -135,9 +135,9 @@ def _read_run(run: Fields) -> View:
         side = {name: run.child("side").get(name, str) for name in run.get("side", dict)}
         view = replace(view, side=tuple(Upload(name, text.encode()) for name, text in side.items()))
     given = run.get("settings", dict, {})
+    view = replace(view, code=run.get("code", str, "") or None)  # it may have constants to set
     with run.blaming("settings"):
-        view = view.with_settings(given)
-    return replace(view, code=run.get("code", str, "") or None)
+        return view.with_settings(given)
 
 
 def _versions(part: Fields, view: View) -> dict[str, View]:

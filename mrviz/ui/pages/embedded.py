@@ -52,6 +52,9 @@ class EmbeddedPage(Page):
     def after_action(self) -> None:
         addresses.save_long_job(self.state.view, self.tab.saved)
 
+    def apply_results(self) -> None:
+        self.state.settle_round()
+
     def params(self) -> Params:
         return addresses.params_of(self.state.view)[0] | EMBED
 
@@ -85,5 +88,5 @@ class EmbeddedPage(Page):
 
     def _code_to_approve(self) -> Node:
         ask = controls.say(self.state.run()[1]), controls.button("Run", "run", css="mv-main")
-        lines = self.state.view.program.source.splitlines()
+        lines = self.state.view.program_as_set.source.splitlines()
         return html("approval", controls.row(*ask), markup.lines_block(lines, most=len(lines)))

@@ -83,9 +83,8 @@ class ControlsPage(RunPage):
         return None
 
     def goal_controls(self) -> Iterator[str]:
-        makers = settings.CONTROLS | settings.OF_THE_CLUSTER
         for name in self.goal.controls:
-            yield self._versions() if name == "version" else makers[name](self.state)
+            yield self._versions() if name == "version" else settings.control(name, self.state)
         yield from (notice(problem, "bad") for problem in self.state.problems)
 
     def goal_status(self) -> str:
