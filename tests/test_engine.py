@@ -152,7 +152,7 @@ def test_the_busiest_load_under_other_counts_of_reducers(extra, settings, loads)
             6,
             "same types",
         ),
-        ("def reducer(k, v, c):\n    len(v)", "reducer 0", "key 'a'", 6, "list(values)"),
+        ("def reducer(k, v, c):\n    len(v)", "reducer 0", "key 'a'", 6, "v = list(v)"),
         ("def reducer(k, v, c):\n    c.write(k, {1})", "reducer 0", "key 'a'", 6, "part file"),
         ("def reducer(k, v, c):\n    return k, 1", "reducer 0", "key 'a'", 5, "context.write"),
         (

@@ -1,6 +1,5 @@
 """Finds the faults that show in one run, with no other run to compare it with."""
 
-import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, pairwise
@@ -8,7 +7,8 @@ from typing import Any
 
 from mrviz import runners
 from mrviz.analysis.faults import Cause
-from mrviz.engine.source import definitions, parse
+from mrviz.analysis.second_pass import second_passes
+from mrviz.engine.source import definitions
 from mrviz.engine.writables import as_text
 from mrviz.model.failure import short
 from mrviz.model.trace import Trace
@@ -16,7 +16,6 @@ from mrviz.runners.key_queries import equality_classes
 
 MOST_COUNTERS = 120  # mapreduce.job.counters.max
 _MOST_CALLS = 20_000  # later calls are not inspected
-_MAY_STOP_EARLY = {"iter", "islice", "takewhile", "dropwhile", "zip", "zip_longest", "batched"}
 
 
 def causes_in(trace: Trace) -> list[Cause]:
@@ -40,35 +39,13 @@ def comparator_classes(trace: Trace, name: str | None, keys: list[Any]) -> Seque
 
 def _second_pass(trace: Trace) -> Iterator[Cause]:
     """Detect a second loop over a group's values, after the first has read them all."""
-    for kind, name, first, line in trace.remarks:
-        if kind == "second-pass" and first.isdecimal() and _reads_to_the_end(trace, int(first)):
-            yield Cause("second-pass", {"name": name, "first": first}, line)
-
-
-def _reads_to_the_end(trace: Trace, line: int) -> bool:
-    """Whether the code on this line reads all the values, and is not meant to stop early."""
-    around = [
-        node
-        for node in ast.walk(parse(trace.scenario.job.source))
-        if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
-    ]
-    statement = max(around, key=lambda node: node.lineno, default=ast.Pass())
-    if isinstance(statement, ast.For) and any(map(_breaks, statement.body)):
-        return False
-    head = getattr(statement, "iter", None) or getattr(statement, "test", None) or statement
-    names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(head)}
-    return not names & _MAY_STOP_EARLY
-
-
-def _breaks(node: ast.AST) -> bool:
-    if isinstance(node, ast.For | ast.While):  # its break ends only the inner loop
-        return False
-    return isinstance(node, ast.Break) or any(map(_breaks, ast.iter_child_nodes(node)))
+    for one in second_passes(trace):
+        yield Cause("second-pass", {"name": one.name, "first": one.detail}, one.line)
 
 
 def _hashed_partition(trace: Trace) -> Iterator[Cause]:
     """Detect a partitioner that calls hash() on text."""
-    for kind, name, _, line in trace.remarks:
+    for kind, name, _, line, _ in trace.remarks:
         if kind == "hashed-text" and name == "partitioner":
             yield Cause("hashed-partition", {}, line)
 

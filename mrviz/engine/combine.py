@@ -8,6 +8,7 @@ from mrviz.engine.job import LoadedJob
 from mrviz.engine.order import Order
 from mrviz.engine.pair_types import check_combined_types
 from mrviz.engine.reduce import call_for_groups, identity
+from mrviz.model.call_id import CallId
 from mrviz.model.failure import Task
 from mrviz.model.trace import Segment, Trace
 
@@ -20,7 +21,7 @@ def combine_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
     stage_start = len(trace.pairs)
     for n, segments in enumerate(trace.spills):
         if trace.combiner:
-            _combine_task(job, order, n, segments, stage_start, into=trace.combined)
+            _combine_task(job, order, "combine", n, segments, stage_start, into=trace.combined)
         else:
             trace.combined.append(segments)
 
@@ -31,7 +32,9 @@ def combine_again_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
     stage_start = len(trace.pairs)
     for n, segments in enumerate(trace.merged_spills):
         if trace.combiner and trace.spill_count(n) >= MIN_SPILLS_TO_COMBINE_AGAIN:
-            _combine_task(job, order, n, segments, stage_start, into=trace.segments)
+            _combine_task(
+                job, order, "combine-again", n, segments, stage_start, into=trace.segments
+            )
         else:
             trace.segments.append(segments)
 
@@ -39,6 +42,7 @@ def combine_again_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
 def _combine_task(
     job: LoadedJob,
     order: Order,
+    step: str,
     n: int,
     segments: list[Segment],
     stage_start: int,
@@ -55,7 +59,8 @@ def _combine_task(
     with job.environment(task, trace.splits[n]), closing(context):
         code = job.task_code(name, task, identity)
         into.append(combined)
-        for segment, ends in zip(segments, groups):
+        for index, (segment, ends) in enumerate(zip(segments, groups)):
+            context.first_call = CallId(trace.index, step, n, index)
             calls, failed = call_for_groups(job, code, task, segment.pairs, ends, context)
             combined.append(Segment(segment.partition, segment.spill, calls.outputs, calls))
             if failed:

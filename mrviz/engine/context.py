@@ -3,10 +3,11 @@
 from array import array
 from collections.abc import Callable, Generator, Iterator, Sequence
 from types import GeneratorType
-from typing import Any
+from typing import Any, Literal
 
 from mrviz.engine.copying import UNCHANGING, copied
 from mrviz.engine.side import Side
+from mrviz.model.call_id import CallId, Hook
 from mrviz.model.failure import LimitReached, Remark, short
 from mrviz.model.limits import Limits
 from mrviz.model.trace import Calls, Trace
@@ -25,7 +26,9 @@ class TaskContext:
         self.file, self.part = file, part
         self.key: Any = None
         self.side = Side(trace)
-        self.hook = ""  # the one that is running
+        self.hook: Hook | Literal[""] = ""  # the one that is running
+        self.first_call: CallId | None = None  # of those that are being made, if any are
+        self.reader = trace, part
         self._trace, self._limits = trace, limits
         self._keys, self._values = trace.pairs.keys, trace.pairs.values
         self._texts: dict[str, str] = {}
@@ -71,14 +74,16 @@ class TaskContext:
             self._take(returned)
         self._ends.append(len(self._keys) - self._first)
 
-    def call_hook(self, hook: str, function: Callable[..., Any] | None, input_size: int) -> None:
-        """`hook` is "setup" or "cleanup"."""
+    def call_hook(self, hook: Hook, function: Callable[..., Any] | None, input_size: int) -> None:
         if function:
             self.hook, start = hook, len(self._keys)
             self.start_call(input_size)
             if (returned := function(self)) is not None:
                 self._take(returned)
             self.hook, self._hooks[hook] = "", range(start, len(self._keys))
+
+    def running_call(self) -> CallId | None:
+        return self.first_call and self.first_call._replace(call=self.hook or len(self._ends))
 
     def _take(self, returned: object) -> None:
         if isinstance(returned, GeneratorType):
@@ -116,6 +121,7 @@ class TaskContext:
         del self._keys[outputs.stop :], self._values[outputs.stop :]
         calls = Calls(inputs, input_ends, outputs, self._ends, **self._hooks)
         self._first, self._ends, self._hooks = outputs.stop, array("I"), {}
+        self.first_call = None
         return calls
 
     def close(self) -> None:

@@ -5,18 +5,21 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from types import FrameType
 from typing import Any
 
 from mrviz.engine.side import NoSuchSide
-from mrviz.model.failure import Failure, JobFailed, Kind, LimitReached, Record, short
+from mrviz.engine.values import NotSubscriptable, name_of_values
+from mrviz.model.failure import SOURCE_NAME, Failure, JobFailed, Kind, LimitReached, Record, short
 from mrviz.model.trace import Trace
 
-SOURCE_NAME = "<job>"  # the job's file name in a traceback
 JOB_ERRORS = (Exception, SystemExit, LimitReached)  # all that a job's own code may end in
 _LONGEST_ERROR = 1000
 _TOO_LONG = re.compile("index-sized|too long")  # as Python says of "x" * 10**30
 _NOTEBOOK_COMMAND = re.compile(r"(%%?|!)[A-Za-z]\w*")  # such as %%mrviz or !pip
-_ONE_PASS = re.compile(r"'(map|\w*iterator)' (has no len|object is not (subscriptable|reversible))")
+_ONE_PASS = re.compile(
+    r"'(map|Values|\w*iterator)' (has no len|object is not (subscriptable|reversible))"
+)
 
 
 @contextmanager
@@ -30,9 +33,9 @@ def failing_in(name: str) -> Iterator[None]:
 
 def failure_from(error: BaseException, **where: Any) -> Failure:
     """The failure for an error, with the job's last line in its traceback."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == SOURCE_NAME]
-    line, text = next(filter(None, reversed(lines)), None), str(error)[:_LONGEST_ERROR]
+    (frame, line), text = last_job_line(error), str(error)[:_LONGEST_ERROR]
+    if frame and (facts := _misused_values(error, frame)):
+        return Failure("not-a-list", facts, line=line, **where)
     if isinstance(error, NoSuchSide):
         return Failure("no-side", error.facts, line=line, **where)
     if isinstance(error, LimitReached):
@@ -45,6 +48,30 @@ def failure_from(error: BaseException, **where: Any) -> Failure:
             text = f"{command[0]} is a command for a notebook, and not Python. Delete its line"
     facts = {"error": f"{type(error).__name__}: {text}"}
     return Failure(_kind(error, text) if line else "error", facts, line=line, **where)
+
+
+def last_job_line(error: BaseException) -> tuple[FrameType | None, int | None]:
+    """The frame and the line of the job's own code that are nearest to where an error arose."""
+    steps = reversed(list(traceback.walk_tb(error.__traceback__)))
+    own = ((frame, n) for frame, n in steps if n and frame.f_code.co_filename == SOURCE_NAME)
+    return next(own, (None, None))
+
+
+def _misused_values(error: BaseException, frame: FrameType) -> dict[str, str] | None:
+    """The facts of the failure, if the job took its values for a list or for a single value."""
+    if not (isinstance(error, TypeError | AttributeError) and "'Values'" in str(error)):
+        return None
+    if not (name := name_of_values(frame)):
+        return None
+    if isinstance(error, NotSubscriptable):
+        use = f"{name}[{error.index}]"
+    elif isinstance(error, AttributeError):
+        use = f"{name}.{error.name}"
+    elif "has no len" in str(error):
+        use = f"len({name})"
+    else:
+        return {"name": name, "use": "This line", "wanted": "a list or a single value"}
+    return {"name": name, "use": use, "wanted": "a list"}
 
 
 def _missing_from_a_context(error: AttributeError) -> Kind | None:

@@ -13,6 +13,7 @@ from mrviz.engine.mrjob import steps
 from mrviz.engine.mrjob.calls import ARGUMENTS, StepCalls
 from mrviz.engine.mrjob.library import MRJob
 from mrviz.engine.parts import function_named, parts_in, taking_a_context
+from mrviz.engine.plain_reading import reads_plainly
 from mrviz.engine.source import FUNCTIONS, compiled, definitions, programs
 from mrviz.engine.streaming import files
 from mrviz.engine.streaming.environment import task_environment, variables_of
@@ -23,7 +24,7 @@ from mrviz.engine.streaming.rounds import pipeline_rounds
 from mrviz.engine.writables import is_type
 from mrviz.model.failure import Failure, JobFailed, Task, short
 from mrviz.model.job_text import main_code
-from mrviz.model.limits import MAX_PRINTED_CHARACTERS, Limits
+from mrviz.model.limits import Limits
 from mrviz.model.streaming import script_rounds
 from mrviz.model.trace import Round, Split, Trace, Type
 
@@ -50,6 +51,7 @@ class LoadedJob:
     def __init__(self, trace: Trace, limits: Limits) -> None:
         self.trace, self.limits = trace, limits
         self._copies: dict[Task | None, dict[str, Any]] = {}
+        self._context: TaskContext | None = None  # the latest, which knows the call that prints
         self.reads_copies = False  # whether values can be changed, so each reader needs its own
         self.planned: list[Round] = []  # the rounds of a pipeline or of an mrjob class
         self.key_type: Type | None = None
@@ -114,9 +116,16 @@ class LoadedJob:
         if self.trace.round and self.trace.is_mrjob:  # even its combiner has hooks
             with _loading(task):
                 calls = StepCalls(self._new_mrjob(task), self.trace.round, part, task)
-            return TaskCode(*calls.functions(self.prepared))
+            return TaskCode(*calls.functions(self.prepared, self.watches_values(part)))
         setup, cleanup = (self.function(f"{part}_{h}", task) if h in hooks else None for h in HOOKS)
         return TaskCode(setup, self.function(part, task) or default, cleanup)
+
+    def watches_values(self, part: str) -> bool:
+        """Whether the reducer or the combiner needs more than a bare iterator for its values."""
+        trace = self.trace
+        name, position = trace.name_of(part), 2 if trace.is_mrjob else 1
+        is_own = part in trace.defined and bool(name)
+        return is_own and not reads_plainly(trace.scenario.job.source, name, position)
 
     def environment(self, task: Task, split: Split | None = None) -> AbstractContextManager[None]:
         """What a task finds around it. An mrjob class finds the same as a Streaming script."""
@@ -125,7 +134,8 @@ class LoadedJob:
         return task_environment(self.trace, variables_of(self.trace, task, split))
 
     def context(self, name: str, stage_start: int, file: str = "") -> TaskContext:
-        return TaskContext(self.trace, self.limits, name, stage_start, file)
+        self._context = TaskContext(self.trace, self.limits, name, stage_start, file)
+        return self._context
 
     def line_of(self, name: str | None) -> int | None:
         """Where the job defines a name, for a fault that raises no error inside the job."""
@@ -191,7 +201,9 @@ class LoadedJob:
             return
         text = io.StringIO()
         print(*items, file=text, **options)
-        self.trace.printed += text.getvalue()[: MAX_PRINTED_CHARACTERS - len(self.trace.printed)]
+        self.trace.add_print(
+            text.getvalue(), self._context.running_call() if self._context else None
+        )
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from mrviz.engine.copying import fresh
 from mrviz.engine.failures import JOB_ERRORS, at_record, failing_in
 from mrviz.engine.job import HOOKS, LoadedJob, TaskCode
 from mrviz.engine.sort import most_pairs_to_spill, too_many_segments
+from mrviz.model.call_id import CallId
 from mrviz.model.trace import Split, Trace
 
 Record = tuple[Any, Any, int]  # a key, a value, and about how much there is to read in it
@@ -50,6 +51,7 @@ def map_stage(job: LoadedJob, trace: Trace, hooks: tuple[str, ...] = HOOKS) -> N
         with job.environment(task, split), closing(context):
             code = job.task_code("mapper", task, identity, hooks)
             context.stop_at(most + 1)
+            context.first_call = CallId(trace.index, "map", n)
             try:
                 map_task(code, records_of(split), split.length, context)
             except JOB_ERRORS as raised:

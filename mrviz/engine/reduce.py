@@ -10,6 +10,8 @@ from mrviz.engine.copying import fresh
 from mrviz.engine.failures import JOB_ERRORS, at_pairs, failing_in
 from mrviz.engine.job import HOOKS, LoadedJob, TaskCode
 from mrviz.engine.order import Order
+from mrviz.engine.values import one_pass
+from mrviz.model.call_id import CallId
 from mrviz.model.failure import JobFailed, Task
 from mrviz.model.trace import Calls, Pairs, Trace
 
@@ -29,24 +31,34 @@ def reduce_task(code: TaskCode, groups: Iterable[Group], size: int, context: Tas
 
 
 def groups_of(
-    table: Pairs, pairs: Sequence[int], ends: Sequence[int], keys_differ: bool, context: TaskContext
+    table: Pairs,
+    pairs: Sequence[int],
+    ends: Sequence[int],
+    keys_differ: bool,
+    context: TaskContext,
+    copies: bool = False,
+    watched: bool = True,
 ) -> Iterator[Group]:
     """`ends` says where each group stops among the sorted `pairs`.
 
-    The keys within one group can differ only in a job with a sort_key or a group_key.
+    The keys within one group can differ only in a job with a sort_key or a group_key. With
+    `copies`, the job gets its own copy of each value. Values that are `watched` can be printed,
+    and notice a second pass.
     """
 
-    def read(pair: int) -> Any:
+    def read(pair: int, value: Any) -> Any:
         context.key = table.keys[pair]  # Hadoop overwrites its one key object with each value's
-        return table.values[pair]
+        return value
 
+    every, reader = table.values_of(pairs), context.reader
     for start, end in pairwise([0, *ends]):
-        values = map(read if keys_differ else table.values.__getitem__, pairs[start:end])
+        source = unread = iter(items := every[start:end])
+        if keys_differ:
+            source = map(read, pairs[start:end], source)
+        if copies:
+            source = map(fresh, source)
+        values = one_pass(items, unread, source, reader) if watched else source
         yield table.keys[pairs[start]], values, end - start
-
-
-def with_fresh_values(groups: Iterator[Group]) -> Iterator[Group]:
-    return ((key, map(fresh, values), length) for key, values, length in groups)
 
 
 def identity(key: Any, values: Iterator[Any], context: TaskContext) -> None:
@@ -65,6 +77,7 @@ def reduce_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
             ends = order.group.group_ends(pairs, task)
         with job.environment(task), closing(job.context("reducer", stage_start)) as context:
             code = job.task_code("reducer", task, identity, HOOKS)
+            context.first_call = CallId(trace.index, "reduce", partition)
             calls, failed = call_for_groups(job, code, task, pairs, ends, context)
         trace.reduced.append(calls)
         if failed:
@@ -80,9 +93,11 @@ def call_for_groups(
     context: TaskContext,
 ) -> tuple[Calls, JobFailed | None]:
     """Run the job's reducer or combiner. Returns the calls that ended, and any failure."""
-    groups = groups_of(job.trace.pairs, pairs, ends, job.has_comparator, context)
-    if job.reads_copies:
-        groups = with_fresh_values(groups)
+    # An mrjob class gets its values from its protocol, so those are the ones to watch.
+    watched = not job.trace.is_mrjob and job.watches_values(context.part)
+    groups = groups_of(
+        job.trace.pairs, pairs, ends, job.has_comparator, context, job.reads_copies, watched
+    )
     try:
         reduce_task(code, groups, len(pairs), context)
     except JOB_ERRORS as error:

@@ -5,8 +5,8 @@ import threading
 from functools import lru_cache
 from types import CodeType
 
-from mrviz.engine.failures import SOURCE_NAME, failing_in, failure_from
-from mrviz.model.failure import Failure, JobFailed
+from mrviz.engine.failures import failing_in, failure_from
+from mrviz.model.failure import SOURCE_NAME, Failure, JobFailed
 from mrviz.model.job_text import is_mrjob, main_code, modules_in, sections_in
 from mrviz.model.limits import MAX_JOB_CHARACTERS
 from mrviz.model.streaming import script_rounds

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+SOURCE_NAME = "<job>"  # the job's file name in a traceback
 Kind = Literal[
     # The job could not be loaded.
     "too-long",
@@ -15,6 +16,7 @@ Kind = Literal[
     "signature",
     "recursion",
     "one-pass",
+    "not-a-list",
     "returned",
     "not-a-pair",
     "no-side",
@@ -102,6 +104,7 @@ class Remark(NamedTuple):
     name: str = ""  # of the job's function
     detail: str = ""
     line: int | None = None
+    variable: str = ""  # the job's own name for what the remark is about
 
 
 class JobFailed(Exception):

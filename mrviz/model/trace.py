@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequen
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from mrviz.model.call_id import CallId
 from mrviz.model.failure import Failure, Remark, Task
 from mrviz.model.job_text import Section
 from mrviz.model.limits import MAX_PRINTED_CHARACTERS
@@ -183,6 +184,13 @@ class Round:
     protocol: str = ""  # empty if it is one of the job's own
 
 
+class Print(NamedTuple):
+    """What a job printed in one call, or outside any call if `call` is None."""
+
+    text: str
+    call: CallId | None
+
+
 @dataclass
 class Trace:
     """The record of one run, filled stage by stage. A failure leaves the later lists short.
@@ -231,6 +239,7 @@ class Trace:
     job_counters: Counter[str] = field(default_factory=Counter)
     labels: dict[int, str] = field(default_factory=dict)
     printed: str = ""
+    prints: list[Print] = field(default_factory=list)  # the same text, call by call
     remarks: list[Remark] = field(default_factory=list)
 
     def remark(self, new: Remark) -> None:
@@ -239,13 +248,24 @@ class Trace:
         if all(origin != (old.kind, old.name, old.line) for old in self.remarks):
             self.remarks.append(new)
 
+    def add_print(self, text: str, call: CallId | None = None) -> None:
+        """Add what the job printed, up to the limit."""
+        if text := text[: MAX_PRINTED_CHARACTERS - len(self.printed)]:
+            self.printed += text
+            if self.prints and self.prints[-1].call == call:
+                text = self.prints.pop().text + text
+            self.prints.append(Print(text, call))
+
     def include(self, one: "Trace") -> None:
         """Add one round's functions, printed text and remarks to the whole job's trace."""
         self.defined |= one.defined
-        self.printed = (self.printed + one.printed)[:MAX_PRINTED_CHARACTERS]
+        printed, room = one.prints, MAX_PRINTED_CHARACTERS - len(self.printed)
+        one.printed, one.prints = "", []
+        for text, call in printed:
+            self.add_print(text, call)
+            one.add_print(text[: room - len(one.printed)], call)  # the limit is for all rounds
         for remark in one.remarks:
             self.remark(remark)
-        one.printed = ""
 
     def name_of(self, part: str) -> str:
         """Return the name of the job's function for a part, such as "mapper"."""

@@ -12,7 +12,7 @@ import { placePanel } from "./panel_place.js";
 export function showCall(panel, layout, step, index) {
   panel.hidden = index === null;
   if (index === null) return;
-  const { given, wrote, code = step.code } = step.calls[index];
+  const { given, wrote, printed, code = step.code } = step.calls[index];
   placePanel(panel, layout, step);
 
   const row = (name, items) =>
@@ -24,7 +24,7 @@ export function showCall(panel, layout, step, index) {
     html("h3", {}, `${code.title}, call ${index + 1} of ${step.calls.length} shown`),
     html("div", { class: "rows" }, ...given.map(([name, items]) => row(name, items))),
     code.note ? html("p", {}, code.note) : html("pre", {}, ...lines),
-    html("div", { class: "rows" }, row("writes", wrote.length ? wrote : ["nothing"])),
+    html("div", { class: "rows" }, row("writes", wrote.length ? wrote : ["nothing"]), ...(printed.length ? [row("prints", printed)] : [])),
   );
   if (!mustFit(panel) || !overflows(panel)) return;
   // What the call read and wrote matters more than its code.

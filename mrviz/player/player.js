@@ -1,9 +1,11 @@
 // The player: it holds the position, and steps, plays and traces without any server.
+import { chooseCall, hasCalls } from "./choosing_call.js";
 import { Controls } from "./controls.js";
 import { html } from "./dom.js";
 import { Figure } from "./figure.js";
 import { fitText, mustFit } from "./fitting.js";
 import { handleKey } from "./keys.js";
+import { LineByLine, placeOf } from "./lines.js";
 import { Listing } from "./listing.js";
 import { Overview } from "./overview.js";
 import { showCall } from "./panel.js";
@@ -14,7 +16,7 @@ import { Strip } from "./strip.js";
 import { Timeline } from "./timeline.js";
 import { Tracing } from "./tracing.js";
 
-const MOVE_MS = { usual: 900, shuffle: 1800, call: 600, setting: 700 };
+const MOVE_MS = { usual: 900, shuffle: 1800, call: 600, line: 350, setting: 700 };
 const OVERVIEW_FROM = { usual: 900, presenting: 1200 }; // pixels of width
 const FEW_ROUNDS = 3;
 const READING_MS = 2200;
@@ -31,7 +33,7 @@ const HINT = "Point at any pair or line, or tap it, to see its path.";
  * @property {(count: number) => void} [beyond]  a step past either end, when presenting
  * @property {(on: boolean) => void} [presenting]
  *
- * @typedef {{step: string, call: number | null, round?: number | null, time?: number | null}} Place  a position that outlives its scene; no round is the last
+ * @typedef {{step: string, call: number | null, lines?: string | null, round?: number | null, time?: number | null}} Place  a position that outlives its scene; no round is the last; lines is the id of the call that is open in Line by line
  * @typedef {object} Options
  * @property {string[]} order  every step name that a scene can have
  * @property {Place} [place]  where to go; without it the player keeps its step
@@ -43,6 +45,7 @@ const HINT = "Point at any pair or line, or tap it, to see its path.";
  * @property {boolean} [sends]  whether a key can be sent to another reducer
  * @property {"figure" | "code" | "steps" | "cluster"} [shows]  code adds the job; steps leaves the figure out
  * @property {import("./lanes.js").Timeline | null} [timeline]  what "cluster" shows
+ * @property {string} [lines]  the open call's recording as JSON, or "null"; without it, nothing can be recorded
  * @property {string[]} [breaks]  what may be done to a machine
  * @property {string} [notice]  said above the figure, or in its place if there is no scene
  */
@@ -67,6 +70,13 @@ export class Player {
     const attributes = { class: "stage", tabindex: 0, role: "application", "aria-label": about };
     this.stage = html("div", attributes, this.figure.element, this.panel);
     this.listing = new Listing();
+    this.lines = new LineByLine({
+      toggle: () => (this.lines.id ? this.closeLines() : this.openLines()),
+      open: (id) => this.openLines(id),
+      close: () => this.closeLines(),
+      stepBy: (count) => this.jumpTo(this.index() + count),
+    });
+    this.controls.byCall.parentElement.before(this.lines.button);
     const open = (round) => this.goByHand(null, round);
     this.overview = new Overview(open);
     this.strip = new Strip(open, () => this.showOverview((this.wantsOverview = this.overview.element.hidden)));
@@ -78,7 +88,7 @@ export class Player {
       present: () => this.togglePresenting(),
     });
     const { top, middle, notice, bottom } = this.controls;
-    const body = html("div", { class: "body" }, this.stage, this.overview.element, this.listing.element);
+    const body = html("div", { class: "body" }, this.stage, this.overview.element, this.listing.element, this.lines.panel.element);
     this.element = html("div", { class: "player" }, this.strip.element, top, middle, notice, body, bottom, this.timeline.element);
     parent.append(this.element);
 
@@ -104,18 +114,23 @@ export class Player {
     const play = timeline ? null : options.play;
     if (timeline) this.playing = false;
     const before = this.scene;
-    if (sent !== this.story?.sent) {
+    const isNewRun = sent !== this.story?.sent;
+    if (isNewRun) {
       this.story = sent && new Story(sent);
       if (this.tracing.pinned?.origin) this.tracing.pinned = null;
       this.strip.load(this.story, this.overview.load(this.story));
     }
     Object.assign(this, { options, sends, welcome: this.stepped ? "" : welcome });
     if (place) Object.assign(this, { place, playing: false, byCall: place.call !== null, fresh: !guided });
+    const isGone = this.lines.receive(options.lines ?? "null", this.place.lines, isNewRun) || !sent || !["figure", "code"].includes(shows);
+    if (this.place.lines && isGone) this.hooks.moved?.((this.place = { ...this.place, lines: null }));
+    if (place) this.lines.open("");
+    this.useLines();
     this.element.classList.toggle("alone", Boolean(options.alone));
     this.element.dataset.shows = sent ? shows : "nothing";
     const hasRoom = shows === "figure" && this.element.offsetWidth >= OVERVIEW_FROM[this.presenting ? "presenting" : "usual"];
     this.showOverview(this.wantsOverview ?? (Boolean(this.story?.picture) && hasRoom));
-    this.useRound(this.story?.nearest(this.place.round));
+    this.useRound(this.story?.nearest(this.lines.id ? placeOf(this.lines.id).round : this.place.round));
     this.timeline.load(timeline, options);
     if (!sent) {
       this.playing = false;
@@ -126,7 +141,41 @@ export class Player {
     const until = play && this.nearest({ step: play }).step;
     if (play) Object.assign(this, { playing: step < until, until });
     this.hurry = Boolean(play);
-    this.show({ step, call }, before ? MOVE_MS.setting : 0);
+    if (this.lines.id) this.tracing.speaks = false;
+    this.show(this.lines.id ? { step, call: null, line: this.lines.line } : { step, call }, before ? MOVE_MS.setting : 0);
+    if (this.lines.id && (place || this.awaitsLines) && this.lines.call) this.revealLines();
+  }
+
+  /** Open or close Line by line, as the place says. */
+  useLines() {
+    this.lines.open(this.place.lines ?? "");
+    this.element.classList.toggle("by-lines", Boolean(this.lines.id));
+  }
+
+  /** Open a call in Line by line, and ask the server to record it. Without an id, choose one. */
+  openLines(id) {
+    if (!id) {
+      const traced = this.tracing.pinned && this.tracing.current();
+      id = chooseCall(this.scene, this.position, traced && { ...traced, isSearch: Boolean(this.tracing.pinned.searched) });
+      this.openedFrom = { id, call: this.position.call };
+      this.awaitsLines = true;
+    }
+    if (id) this.goByHand({ step: this.nearest(placeOf(id)).step, call: null, lines: id });
+    if (this.awaitsLines && this.lines.call) this.revealLines();
+  }
+
+  /** Go back to the call that was on show before, or else to its whole step. */
+  closeLines() {
+    const { id, call } = this.openedFrom ?? {};
+    const { name, calls } = this.scene.steps[this.position.step];
+    this.goByHand(this.nearest({ step: name, call: id === this.lines.id && calls[call] ? call : null }));
+    this.lines.button.focus({ preventScroll: true });
+  }
+
+  revealLines() {
+    this.awaitsLines = false;
+    this.stage.parentElement.scrollIntoView({ block: "nearest" });
+    this.lines.panel.next.focus({ preventScroll: true });
   }
 
   /** Take up one round's scene. */
@@ -137,6 +186,7 @@ export class Player {
     this.controls.offer(scene, settings, [notice, this.story?.failure, scene?.notice].join(" ").trim());
     if (!scene) return;
     this.element.dataset.round = round + 1;
+    this.lines.button.hidden = !(this.options.lines && hasCalls(scene));
     this.controls.load(scene, welcome);
     if (scene !== before) {
       if (scene.source !== before?.source) this.listing.load(scene.source);
@@ -191,22 +241,32 @@ export class Player {
 
   /** Every position that stepping visits. @returns {import("./types.js").Position[]} */
   positions() {
+    if (this.lines.id) return this.lines.positions(this.position.step);
     return this.scene.steps.flatMap(({ calls }, step) => [
       ...(this.byCall ? calls.map((_, call) => ({ step, call })) : []),
       { step, call: null },
     ]);
   }
 
-  index({ step, call } = this.position) {
+  index({ step, call, line } = this.position) {
+    if (this.lines.id) return line ?? 0;
     return this.positions().findIndex((other) => other.step === step && other.call === call);
   }
 
   stepBy(count) {
+    if (this.lines.id) return this.stepLinesBy(count);
     const past = !this.scene || !this.positions()[this.index() + count];
     if (past && count > 0 && this.rewinds()) this.goByHand(START, 0);
     else if (past && this.hasRound(count)) this.goByHand(count > 0 && !this.skims() ? START : END, this.round + count);
     else if (past && this.presenting) this.hooks.beyond?.(count);
     else if (this.scene) this.jumpTo(this.index() + count);
+  }
+
+  /** A clicker has no other way out of Line by line, so in Present a step past either end closes it. */
+  stepLinesBy(count) {
+    if (!this.lines.call) this.lines.line += count;
+    else if (this.presenting && !this.positions()[this.index() + count]) this.closeLines();
+    else this.jumpTo(this.index() + count);
   }
 
   /** In a lesson with many rounds, a clicker takes each later one in a single step. */
@@ -216,7 +276,7 @@ export class Player {
 
   /** A run that opens at its end has not been watched yet, so the first step leads to its start. */
   rewinds() {
-    return Boolean(this.scene) && this.fresh && this.place.step === "output" && !this.hasRound(1);
+    return Boolean(this.scene) && !this.lines.id && this.fresh && this.place.step === "output" && !this.hasRound(1);
   }
 
   jumpTo(index) {
@@ -233,6 +293,10 @@ export class Player {
   /** With a round, the position is a place in that round, or none to keep the step. */
   goTo(position, round) {
     Object.assign(this.tracing, { hovered: null, speaks: false });
+    if (position?.line !== undefined) {
+      if (this.lines.call) this.lines.line = position.line;
+      return this.show(position, MOVE_MS.line);
+    }
     if (round !== undefined && round !== this.round) {
       const origin = this.tracing.origin(this.round);
       this.figure.clear();
@@ -241,15 +305,19 @@ export class Player {
     }
     if (round !== undefined) position = this.nearest(position ?? { step: this.place.step });
     const { name } = this.scene.steps[position.step];
-    this.place = { ...this.place, step: name, call: position.call, round: this.hasRound(1) ? this.round : null };
+    this.place = { ...this.place, step: name, call: position.call, lines: position.lines, round: this.hasRound(1) ? this.round : null };
     Object.assign(this, { stepped: true, fresh: false, welcome: "" });
     this.hooks.moved?.(this.place);
+    this.useLines();
+    if (this.resized()) this.fit();
+    if (this.lines.id) return this.show({ ...position, line: this.lines.line }, 0);
     this.show(position, position.call === null ? (MOVE_MS[name] ?? MOVE_MS.usual) : MOVE_MS.call);
   }
 
   show(position, duration) {
     const forwards = this.index(position) >= this.index();
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (this.lines.id) position = { ...position, made: this.lines.current()?.made ?? this.position.made };
     this.position = position;
     clearTimeout(this.timer);
     this.element.dataset.step = this.scene.steps[position.step].name;
@@ -257,6 +325,7 @@ export class Player {
     this.figure.show(position, calm ? 0 : duration / this.speed, forwards, () => this.rest());
     this.listing.light(this.scene.steps[position.step].runs);
     showCall(this.panel, this.figure.layout, this.scene.steps[position.step], position.call);
+    this.lines.show(this.scene.source);
     this.overview.show(this.round, this.progress());
     this.controls.update();
     this.explain();
@@ -278,7 +347,7 @@ export class Player {
 
   advance() {
     const [positions, next] = [this.positions(), this.index() + 1];
-    const goesOn = this.until === Infinity && this.hasRound(1);
+    const goesOn = !this.lines.id && this.until === Infinity && this.hasRound(1);
     if (goesOn && next === positions.length) return this.goTo(START, this.round + 1);
     const position = positions[Math.min(next, positions.length - 1)];
     const arrived = position.step >= this.until && position.call === null;
@@ -291,6 +360,7 @@ export class Player {
     Object.assign(this, { playing: !this.playing, until: Infinity });
     clearTimeout(this.timer);
     if (!this.playing) this.controls.update();
+    else if (this.lines.id && this.index() === this.positions().length - 1) this.goTo(this.positions()[0]);
     else if (this.index() === this.positions().length - 1 && !this.hasRound(1)) this.goTo(START, 0);
     else this.advance();
   }
@@ -308,15 +378,17 @@ export class Player {
     const { scene, position, figure } = this;
     if (!scene) return;
     const step = scene.steps[position.step];
-    const call = step.calls[position.call];
-    const traced = this.tracing.current();
+    const line = this.lines.current();
+    const call = line ? { ...line.own, caption: line.caption } : step.calls[position.call];
+    // Line by line takes the light from a path that was chosen earlier.
+    const traced = this.lines.id && !this.tracing.speaks ? null : this.tracing.current();
     const lit = traced?.lit ?? (call ? new Set(this.litByCall(step, call)) : null);
     // A passing pointer moves only input lines, or the whole figure would flicker under it.
-    const wanted = [...(lit ?? [])].filter((id) => this.tracing.pinned || id[0] === "s");
+    const wanted = line && !traced ? line.wanted : [...(lit ?? [])].filter((id) => this.tracing.pinned || id[0] === "s");
     if (!this.moving) figure.bringForward(wanted, position);
-    figure.light(lit, traced?.chips);
+    figure.light(lit, traced?.chips ?? line?.latest);
     const told = this.tracing.speaks ? traced : null;
-    const failed = Boolean(scene.failed) && step === scene.steps.at(-1) && !call && !told;
+    const failed = !told && (line ? line.hasFailed : Boolean(scene.failed) && step === scene.steps.at(-1) && !call);
     const welcome = step.name === "output" && !this.hasRound(1) && this.welcome ? `${this.welcome} ` : "";
     this.controls.say(told?.words ?? welcome + (call ?? step).caption, failed, this.sends ? told?.assign : undefined);
     const origin = this.story.hasRounds && this.tracing.origin(this.round);
@@ -335,6 +407,7 @@ export class Player {
 
   escape() {
     if (this.timeline.close()) return;
+    if (this.lines.id && !(this.tracing.pinned && this.tracing.speaks)) return this.closeLines();
     if (this.tracing.pinned?.searched) this.hooks.forget?.();
     if (this.tracing.pinned) this.tracing.pin(null);
     else if (this.presenting) this.togglePresenting();

@@ -9,6 +9,8 @@
  * @property {Band[]} bands
  * @property {string[]} counters  their names
  * @property {string[] | null} failed  the chips at fault, if the job failed
+ * @property {string} failedCall  the id of the call at fault, if there is one
+ * @property {Record<string, string>} otherCalls  by a result's chip, the id of its call, if no step lists that
  * @property {string[]} found  the chips of a key that was searched for
  * @property {string} note  what was folded
  * @property {string[]} legend  what else in the drawing needs a word
@@ -40,6 +42,8 @@
  * @property {{title: string, note: string, lines: [string, string][][]} | null} code
  *
  * @typedef {object} Call
+ * @property {string} id  see model/call_id.py
+ * @property {string[]} printed
  * @property {string} caption
  * @property {[string, string[]][]} given
  * @property {string[]} wrote
@@ -50,7 +54,12 @@
  *
  * @typedef {{chips: string[], label?: string, bracket?: boolean}} Cluster
  * @typedef {{map: number, reducer: number, pairs: number, chips: string[], why: string}} Band
- * @typedef {{step: number, call: number | null}} Position  call is null for a whole step
+ * @typedef {object} Position
+ * @property {number} step
+ * @property {number | null} call  null for a whole step
+ * @property {number} [line]  the step within the call that is open in Line by line
+ * @property {{inputs: string[], outputs: string[]}[]} [made]  the calls made by then, the last perhaps in part
+ *
  * @typedef {{x: number, y: number, w: number, h: number}} Rect
  */
 export {};

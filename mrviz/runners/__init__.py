@@ -8,8 +8,10 @@ from mrviz.engine import pipeline
 from mrviz.engine.job import LoadedJob
 from mrviz.model.job_text import location
 from mrviz.model.limits import COMMAND_LINE, Limits
+from mrviz.model.recording import Recording
 from mrviz.model.scenario import Scenario
 from mrviz.model.trace import Trace
+from mrviz.runners import replay
 from mrviz.runners.instrumented_job import Instrumentation
 from mrviz.runners.key_queries import Answers, Query, answer, trace_with_keys
 
@@ -42,3 +44,15 @@ def ask(query: Query, trace: Trace, keys: list[Any], *details: Any) -> Answers:
     from mrviz.runners.sandbox import host
 
     return host.ask(query, about, details)
+
+
+def record(task: replay.TaskReplay, limits: Limits) -> Recording | None:
+    """Run one task again where its code may run, and record one of its calls line by line.
+
+    Returns None if the sandbox left no recording.
+    """
+    if not task.trace.scenario.job.sandboxed:
+        return replay.replay(task, limits)
+    from mrviz.runners.sandbox import host
+
+    return host.record(task, limits)

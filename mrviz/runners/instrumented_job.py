@@ -11,17 +11,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from hashlib import blake2b
-from types import CodeType, FrameType
+from types import CodeType
 from typing import Any
 
 from mrviz.engine.context import TaskContext
-from mrviz.engine.failures import SOURCE_NAME
 from mrviz.engine.job import Function, LoadedJob
 from mrviz.engine.source import compiled, new_tree
 from mrviz.engine.streaming import python
 from mrviz.engine.streaming.pipe import Feed, Pipe, Ran
 from mrviz.engine.streaming.task import as_input
-from mrviz.model.failure import Remark, Task
+from mrviz.engine.values import job_frame
+from mrviz.model.failure import SOURCE_NAME, Remark, Task
 from mrviz.model.limits import Limits
 from mrviz.model.trace import Trace
 
@@ -99,11 +99,9 @@ class _InstrumentedJob(LoadedJob):
         return context
 
     def prepared(self, name: str, function: Function) -> Function:
-        def call(first: Any, *rest: Any) -> Any:
+        def call(*arguments: Any) -> Any:
             self._calling = name
-            if name in ("reducer", "combiner"):
-                rest = _Values(rest[0], self.trace, name), *rest[1:]
-            return function(first, *rest)
+            return function(*arguments)
 
         return call
 
@@ -112,38 +110,13 @@ class _InstrumentedJob(LoadedJob):
             caller = sys._getframe(1)
             if not _contains_text(item) or caller.f_code.co_name == "__hash__":
                 return hash(item)
-            self.trace.remark(Remark("hashed-text", self._calling, line=_line_of_the_job(caller)))
+            line = own.f_lineno if (own := job_frame(caller)) else None
+            self.trace.remark(Remark("hashed-text", self._calling, line=line))
             parts = sorted(map(ascii, item)) if isinstance(item, frozenset) else item
             digest = blake2b(ascii((salt, parts)).encode(), digest_size=8).digest()
             return int.from_bytes(digest, signed=True)
 
         return hashed
-
-
-class _Values:
-    """An iterator over a group's values, which adds a remark if the job loops over it twice."""
-
-    def __init__(self, values: Iterator[Any], trace: Trace, name: str) -> None:
-        self._values, self._trace, self._name = values, trace, name
-        self._loop_line: int | None = None
-
-    def __next__(self) -> Any:
-        return next(self._values)
-
-    def __iter__(self) -> Iterator[Any]:
-        caller = sys._getframe(1)
-        line, is_own = _line_of_the_job(caller), caller.f_code.co_filename == SOURCE_NAME
-        # A library's function may call iter() several times for one pass.
-        if self._loop_line and (is_own or line != self._loop_line):
-            self._trace.remark(Remark("second-pass", self._name, str(self._loop_line), line))
-        self._loop_line = line
-        return self._values if is_own else self
-
-
-def _line_of_the_job(frame: FrameType | None) -> int | None:
-    while frame and frame.f_code.co_filename != SOURCE_NAME:
-        frame = frame.f_back
-    return frame.f_lineno if frame else None
 
 
 def _contains_text(item: Any) -> bool:

@@ -59,6 +59,11 @@ _SENTENCES: dict[Kind, str] = {
     "signature": "{error}. It is called as {name}({arguments}).",
     "recursion": "A function called itself too many times. Use a loop instead.",
     "one-pass": "{error}. The values can be read only once, in order. Use list(values) first.",
+    "not-a-list": (
+        "{use} does not work, because {name} is not {wanted}. It hands out the key's values one at "
+        "a time, and they can be read only once. Loop over it, or first make a list with "
+        "{name} = list({name})"
+    ),
     "returned": "What this function returns is ignored. Use context.write(key, value), or yield.",
     "not-a-pair": "This function yielded {item}, which is not a pair. Write: yield key, value",
     "no-side": "There is no side file or value named {name}. The job was given: {known}.",

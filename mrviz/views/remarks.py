@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from mrviz.analysis.mistakes import likely_mistakes
+from mrviz.analysis.second_pass import second_passes
 from mrviz.model.failure import Remark
 from mrviz.model.option_style import OptionStyle
 from mrviz.model.trace import Trace
@@ -13,6 +14,10 @@ _SENTENCES = {
     "returned": (
         "{name} returned {detail}, which is ignored. To write a pair, call "
         "context.write(key, value)."
+    ),
+    "second-pass": (
+        "The job reads {variable} a second time, but the values can be read only once, and line "
+        "{detail} has used them up. To read them twice, start with {variable} = list({variable})."
     ),
     "in-no-round": "No round is given {name}. A round uses only what context.run names.",
     "in-no-step": "No step is given {name}. A class with steps uses only what each MRStep names.",
@@ -70,12 +75,18 @@ _SENTENCES = {
 def sentences(remarks: Iterable[Remark], style: OptionStyle) -> list[str]:
     choices = {value: style.setting("combiner", value) for value in ("job", "reducer")}
     return [
-        _SENTENCES[kind].format(name=clip(name), detail=clip(detail, 400), **choices)
+        _SENTENCES[kind].format(
+            name=clip(name),
+            detail=clip(detail, 400),
+            variable=clip(variable) or "values",
+            **choices,
+        )
         + (f" See line {line} of the job." if line else "")
-        for kind, name, detail, line in remarks
+        for kind, name, detail, line, variable in remarks
     ]
 
 
 def notes_on(trace: Trace, style: OptionStyle) -> list[str]:
     """A note on each likely mistake in the job."""
-    return sentences(likely_mistakes(trace), style)
+    by_line = {one.line: one for one in second_passes(trace)}  # a reducer may be the combiner too
+    return sentences([*likely_mistakes(trace), *by_line.values()], style)

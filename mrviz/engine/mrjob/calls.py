@@ -6,8 +6,6 @@ the trace are those lines, cut at a tab. So they are sorted, partitioned and mea
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
-from operator import itemgetter
 from types import GeneratorType
 from typing import Any
 
@@ -15,6 +13,7 @@ from mrviz.engine.context import TaskContext
 from mrviz.engine.mrjob.library import MRJob
 from mrviz.engine.mrjob.protocols import ValueProtocol
 from mrviz.engine.streaming.properties import MAP_KEY_FIELDS
+from mrviz.engine.values import one_pass
 from mrviz.engine.writables import as_bytes
 from mrviz.model.failure import LimitReached, Task, short
 from mrviz.model.trace import Round
@@ -43,14 +42,17 @@ class StepCalls:
             self._reads = job.input_protocol()
 
     def functions(
-        self, prepare: Callable[[str, Function], Function]
+        self, prepare: Callable[[str, Function], Function], watched: bool
     ) -> tuple[Function | None, Function, Function | None]:
-        """Return the setup, the function for each record or group, and the cleanup."""
+        """Return the setup, the function for each record or group, and the cleanup.
+
+        `watched` is as in `groups_of`.
+        """
         role, method = self._role, self._step.methods.get(self._role)
         if role == "mapper":
             each = self._mapper(prepare(role, method) if method else _same_pair)
         else:
-            each = self._reducer(prepare(role, method) if method else _same_pairs)
+            each = self._reducer(prepare(role, method) if method else _same_pairs, watched)
         return self._hook("setup"), each, self._hook("cleanup")
 
     def _hook(self, hook: str) -> Function | None:
@@ -65,14 +67,16 @@ class StepCalls:
 
         return mapper
 
-    def _reducer(self, method: Function) -> Function:
+    def _reducer(self, method: Function, watched: bool) -> Function:
         # A line that was all key gets no tab back, as it would then have a field too many.
         no_value = None if self._fields > 1 or isinstance(self._reads, ValueProtocol) else ""
 
         def reducer(key: Any, values: Iterator[str], context: TaskContext) -> None:
             lines = (_joined(context.key, value or no_value) for value in values)
-            first = next(pairs := map(self._read, lines))
-            self._call(method, context, first[0], map(itemgetter(1), chain([first], pairs)))
+            keys, items = zip(*map(self._read, lines))
+            unread = iter(items)
+            given = one_pass(items, unread, unread, context.reader) if watched else unread
+            self._call(method, context, keys[0], given)
 
         return reducer
 

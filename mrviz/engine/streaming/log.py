@@ -24,6 +24,7 @@ class Log(io.RawIOBase):
     def __init__(self) -> None:
         self.counters = Counter[str]()  # each is named "group,name"
         self.size = 0  # of all that was written, in bytes
+        self.kept = 0  # of the first messages, in bytes
         self._first = self._last = self._open_line = b""
 
     def writable(self) -> bool:
@@ -46,6 +47,10 @@ class Log(io.RawIOBase):
     def close(self) -> None:
         """Stay open, because the log is read after the script has ended."""
 
+    def forget_messages(self) -> None:
+        """Drop the first messages, to make room for later ones."""
+        self._first, self.kept = b"", 0
+
     def first_messages(self) -> str:
         return self._first.decode(errors="replace")
 
@@ -65,4 +70,5 @@ class Log(io.RawIOBase):
                     self.counters[found[1].decode(errors="replace")] += int(found[2]) * times
             lines = _REPORT.sub(b"", lines)
         self._first += lines[: _FIRST_BYTES - len(self._first)]
+        self.kept = len(self._first)
         self._last = (self._last + lines[-_LAST_BYTES:])[-_LAST_BYTES:]

@@ -23,6 +23,8 @@ class Ran:
     failure: Failure | None = None  # if more is known of it than a status
     # How many bytes it had printed each time that it asked for a line, if that can be seen.
     printed_by_then: Sequence[int] | None = None
+    # How many bytes of messages its log had kept, by the number of lines that it had asked for.
+    logged_by_then: Mapping[int, int] = field(default_factory=dict)
 
 
 # Runs the script of a part, such as "mapper", once for each feed. The results come in order.

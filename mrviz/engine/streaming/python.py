@@ -5,7 +5,7 @@ import io
 import sys
 import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
 from mrviz.engine.failures import JOB_ERRORS, failure_from
@@ -24,38 +24,56 @@ class _Output(io.BytesIO):
         """It is read after the script has ended."""
 
 
-class _Input(io.RawIOBase):
-    """It gives one line at a time, and so sees what the script prints for each."""
+class Streams(io.RawIOBase):
+    """A script's standard input, with its two outputs.
 
-    def __init__(self, data: bytes, output: _Output) -> None:
-        self.rest, self._output, self._is_at_a_start = io.BytesIO(data), output, True
+    It gives one line at a time, and so sees what the script prints for each.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        self.rest, self.output, self.log = io.BytesIO(data), _Output(), Log()
         self.printed_by_then: list[int] = []
+        self.logged_by_then: dict[int, int] = {}
+        self._is_at_a_start, self._logged = True, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         if self._is_at_a_start:
-            _flush()
-            self.printed_by_then.append(self._output.tell())
+            self.before_a_line()
         piece = self.rest.readline(len(buffer))
         buffer[: len(piece)], self._is_at_a_start = piece, piece.endswith(b"\n")
         return len(piece)
 
+    def before_a_line(self) -> None:
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        except (ValueError, AttributeError):  # the script has closed or replaced one
+            flush()
+        if self.log.kept > self._logged:
+            self.logged_by_then[len(self.printed_by_then)] = self._logged = self.log.kept
+        self.printed_by_then.append(self.output.tell())
+
+    def running(self) -> AbstractContextManager[None]:
+        """Return a context for the script's code to run in. A subclass uses it to watch that."""
+        return nullcontext()
+
 
 def pipe(job: LoadedJob, part: str, feeds: Sequence[Feed]) -> Generator[Ran, None, None]:
-    return (_run(job, part, feed) for feed in feeds)
+    return (run(job, part, feed, Streams(feed.data)) for feed in feeds)
 
 
-def _run(job: LoadedJob, part: str, feed: Feed) -> Ran:
+def run(job: LoadedJob, part: str, feed: Feed, given: Streams) -> Ran:
+    """Start a script once, and let it run to its end."""
     script = job.trace.scripts.get(part)
     own: dict[str, Any] = {"print": print, "input": _input, "open": files.opened}
     own |= dict.fromkeys(("exit", "quit"), sys.exit)
     code, names = job.program(feed.task, script.code if script else _CAT, own)
     name = script.name if script else "cat"
     names |= {"__name__": "__main__", "__file__": name}
-    printed, log, status, failure = _Output(), Log(), 0, None
-    given = _Input(feed.data, printed)
+    printed, log, status, failure = given.output, given.log, 0, None
     streams: dict[str, Any] = {"stdin": io.BufferedReader(given), "stdout": printed, "stderr": log}
     texts = {
         name: io.TextIOWrapper(raw, "utf-8", "surrogateescape", newline="\n")
@@ -64,7 +82,8 @@ def _run(job: LoadedJob, part: str, feed: Feed) -> Ran:
     in_sys = texts | {"argv": [name]}
     with _one_at_a_time, _as_its_own_process(in_sys), task_environment(job.trace, feed.variables):
         try:
-            exec(code, names)
+            with given.running():
+                exec(code, names)
         except SystemExit as leaving:
             status = leaving.code if isinstance(leaving.code, int) else int(bool(leaving.code))
             log.write(
@@ -72,10 +91,11 @@ def _run(job: LoadedJob, part: str, feed: Feed) -> Ran:
             )
         except JOB_ERRORS as error:
             failure = failure_from(error)
-        _flush(*texts.values())
+        flush(*texts.values())
     log.end_line()
+    logged = given.logged_by_then | {len(given.printed_by_then): log.kept}
     unread = len(feed.data) - given.rest.tell()
-    return Ran(printed.getvalue(), log, status, unread, failure, given.printed_by_then)
+    return Ran(printed.getvalue(), log, status, unread, failure, given.printed_by_then, logged)
 
 
 @contextmanager
@@ -89,9 +109,9 @@ def _as_its_own_process(in_sys: Mapping[str, Any]) -> Iterator[None]:
         vars(sys).update(before)
 
 
-def _flush(*more: Any) -> None:
-    """A script may have closed a stream, or put its own in place."""
-    for stream in (sys.stdout, sys.stderr, *more) if more else (sys.stdout,):
+def flush(*more: Any) -> None:
+    """Flush the standard streams. A script may have closed one, or put its own in place."""
+    for stream in (sys.stdout, sys.stderr, *more):
         with suppress(ValueError, AttributeError):
             stream.flush()
 

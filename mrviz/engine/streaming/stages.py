@@ -13,9 +13,9 @@ from mrviz.engine.failures import at_record, failing_in
 from mrviz.engine.job import LoadedJob
 from mrviz.engine.order import Order
 from mrviz.engine.sort import most_pairs_to_spill, too_many_segments
-from mrviz.engine.streaming import properties
 from mrviz.engine.streaming.options import options_of
-from mrviz.engine.streaming.task import Script, map_feed, pairs_feed
+from mrviz.engine.streaming.task import Script, map_feed, mapper_script, pairs_feed
+from mrviz.model.call_id import CallId
 from mrviz.model.failure import JobFailed, Task
 from mrviz.model.trace import Calls, Segment, Trace
 
@@ -25,12 +25,14 @@ def map_stage(job: LoadedJob, trace: Trace) -> None:
     """The script gets each line of its split, with no offset."""
     if options_of(trace).has_identity_mapper:
         return mapping.map_stage(job, trace)
-    script = Script(job, "mapper", properties.MAP_SEPARATOR, properties.MAP_KEY_FIELDS)
+    script = mapper_script(job)
     with closing(script.run([map_feed(trace, split) for split in trace.splits])) as results:
         for n, (feed, ran) in enumerate(results):
             records = len(trace.splits[n].lines)
             try:
-                written = script.take(feed, ran)
+                written = script.take(
+                    feed, ran, CallId(trace.index, "map", n), range(1, records + 1)
+                )
             except JobFailed as failed:
                 trace.mapped.append(Calls(range(records), range(1, records + 1), _none(trace), ()))
                 reading = len(ran.printed_by_then or ()) - 1
@@ -43,17 +45,25 @@ def map_stage(job: LoadedJob, trace: Trace) -> None:
 
 @failing_in("combine")
 def combine_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
-    _combine(job, order, trace.spills, trace.combined, least_spills=1)
+    _combine(job, order, "combine", trace.spills, trace.combined, least_spills=1)
 
 
 @failing_in("combine-again")
 def combine_again_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
-    _combine(job, order, trace.merged_spills, trace.segments, combine.MIN_SPILLS_TO_COMBINE_AGAIN)
+    _combine(
+        job,
+        order,
+        "combine-again",
+        trace.merged_spills,
+        trace.segments,
+        combine.MIN_SPILLS_TO_COMBINE_AGAIN,
+    )
 
 
 def _combine(
     job: LoadedJob,
     order: Order,
+    step: str,
     tasks: list[list[Segment]],
     into: list[list[Segment]],
     least_spills: int,
@@ -70,9 +80,10 @@ def _combine(
     with closing(script.run(feeds)) as results:
         for n, segments in enumerate(tasks):
             into.append([] if due[n] else segments)
-            for segment in segments if due[n] else ():
+            for index, segment in enumerate(segments if due[n] else ()):
                 ends = order.combiner_group.group_ends(segment.pairs, trace.map_task(n))
-                calls = _by_key(trace, segment.pairs, ends, script.take(*next(results)))
+                written = script.take(*next(results), CallId(trace.index, step, n, index), ends)
+                calls = _by_key(trace, segment.pairs, ends, written)
                 into[-1].append(Segment(segment.partition, segment.spill, calls.outputs, calls))
 
 
@@ -88,7 +99,8 @@ def reduce_stage(job: LoadedJob, trace: Trace, order: Order) -> None:
             ends = order.group.group_ends(pairs, feed.task)
             trace.reduced.append(Calls(pairs, ends, _none(trace), ()))  # in case it has failed
             # Hadoop starts to listen only with the first pair. With none, it hears nothing.
-            written = script.take(feed, ran, is_heard=bool(pairs))
+            first = CallId(trace.index, "reduce", feed.task.number)
+            written = script.take(feed, ran, first, ends, is_heard=bool(pairs))
             trace.reduced[-1] = _by_key(trace, pairs, ends, written)
 
 

@@ -1,6 +1,7 @@
 """One start of a script: what it is fed, and how its lines become pairs."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -13,8 +14,8 @@ from mrviz.engine.streaming.environment import variables_of
 from mrviz.engine.streaming.options import options_of
 from mrviz.engine.streaming.pipe import Feed, Ran, cut, lines_in
 from mrviz.engine.writables import as_bytes
+from mrviz.model.call_id import CallId
 from mrviz.model.failure import Failure, JobFailed, Task
-from mrviz.model.limits import MAX_PRINTED_CHARACTERS
 from mrviz.model.trace import Split, Trace
 
 _BUFFER, _PIPE = 128 * 1024, 64 * 1024  # bytes: Hadoop's own buffer, and Linux's pipe
@@ -61,14 +62,19 @@ class Script:
         with closing(pipe(self.part, feeds)) as results:
             yield from zip(feeds, results)
 
-    def take(self, feed: Feed, ran: Ran, is_heard: bool = True) -> range:
-        """Add what the script printed to the trace, as pairs."""
-        trace, failure = self.trace, ran.failure or self._failure(feed, ran)
+    def take(
+        self, feed: Feed, ran: Ran, first: CallId, ends: Sequence[int], is_heard: bool = True
+    ) -> range:
+        """Add what the script printed to the trace, as pairs.
+
+        `first` is its first call, and `ends` says where each call's lines stop.
+        """
+        trace, failure = self.trace, ran.failure or self.failure_of(feed, ran)
         said = ran.log.first_messages()
         if failure and (quoted := failure.facts.get("said")):  # it is not shown twice
             said = said.rstrip().removesuffix(quoted).rstrip()
             said += "\n" if said else ""
-        trace.printed = (trace.printed + said)[:MAX_PRINTED_CHARACTERS]
+        self._add_messages(said.encode(), ran, first, ends)
         if failure:
             idle = {} if feed.data or failure.kind == "cannot-start" else {"idle": "yes"}
             raise JobFailed(replace(failure, task=feed.task, facts={**failure.facts, **idle}))
@@ -82,7 +88,17 @@ class Script:
         trace.job_counters.update(ran.log.counters)
         return trace.pairs.add(*cut(lines, *self.cut_at))
 
-    def _failure(self, feed: Feed, ran: Ran) -> Failure | None:
+    def _add_messages(self, said: bytes, ran: Ran, first: CallId, ends: Sequence[int]) -> None:
+        """Add the script's stderr to the trace. Each part goes to the call that it was reading."""
+        start = 0
+        for asked, stop in ran.logged_by_then.items() if ends else ():
+            call = first._replace(call=min(bisect_left(ends, asked), len(ends) - 1))
+            self.trace.add_print(said[start:stop].decode(errors="replace"), call)
+            start = stop
+        self.trace.add_print(said[start:].decode(errors="replace"))
+
+    def failure_of(self, feed: Feed, ran: Ran) -> Failure | None:
+        """The failure for a script that raised no error, but ended in a way that fails its task."""
         last = ran.log.last_messages()
         if ran.status and self.options.get(properties.EXIT_FAILS) != "false":
             facts = {"part": self.part, "status": str(ran.status), "said": last}
@@ -91,6 +107,10 @@ class Script:
         if ran.unread - len(feed.data) % _BUFFER > _PIPE:
             return Failure("unread-input", {"part": self.part, "said": last})
         return None
+
+
+def mapper_script(job: LoadedJob) -> Script:
+    return Script(job, "mapper", properties.MAP_SEPARATOR, properties.MAP_KEY_FIELDS)
 
 
 def too_many_lines(job: LoadedJob) -> Failure:

@@ -15,13 +15,22 @@ from typing import Any, TypeVar, get_args
 from mrviz.engine.rounds import new_round
 from mrviz.engine.source import FUNCTIONS
 from mrviz.engine.writables import is_type
+from mrviz.model.call_id import CallId
 from mrviz.model.failure import Failure, JobFailed, Kind, Record, Remark, Task
 from mrviz.model.limits import (
     MAX_JOB_CHARACTERS,
-    MAX_PRINTED_CHARACTERS,
     MAX_REDUCERS,
     MAX_ROUNDS,
     Limits,
+)
+from mrviz.model.recording import (
+    MOST_STEPS,
+    MOST_VALUES,
+    MOST_VARIABLES,
+    Ending,
+    Recording,
+    Step,
+    Variable,
 )
 from mrviz.model.trace import (
     Calls,
@@ -56,6 +65,48 @@ def rejecting_bad_data() -> Iterator[None]:
 def read_answers(sent: Any, most: int) -> list[list[int]]:
     """Decode the answer to a query. Each number must be below `most`."""
     return [list(_numbers(row, most)) for row in _typed(list, sent)]
+
+
+def read_recording(sent: Any) -> Recording:
+    """Decode the steps of one call."""
+    steps, values, value_count, writes, written_before, ending = _typed(list, sent)
+    _require(len(_typed(list, steps)) <= MOST_STEPS + 1 and ending in get_args(Ending))
+    _require(max(len(_typed(list, values)), len(_typed(list, writes))) <= MOST_VALUES)
+    return Recording(
+        [_step(*step) for step in steps],
+        list(map(_text, values)),
+        _below(2**31, value_count),
+        list(map(_text, writes)),
+        _below(2**31, written_before),
+        ending,
+    )
+
+
+def _step(
+    line: Any,
+    last_line: Any,
+    function: Any,
+    kind: Any,
+    variables: Any,
+    read: Any,
+    written: Any,
+    printed: Any,
+) -> Step:
+    _require(kind in ("start", "line", "return") and len(_typed(list, variables)) <= MOST_VARIABLES)
+    lines = _below(MAX_JOB_CHARACTERS, line), _below(MAX_JOB_CHARACTERS, last_line)
+    shown = [
+        Variable(_text(name), _text(text), _typed(bool, changed), _text(was))
+        for name, text, changed, was in variables
+    ]
+    return Step(
+        *lines,
+        _text(function),
+        kind,
+        shown,
+        _below(2**31, read),
+        _below(2**31, written),
+        _text(printed),
+    )
 
 
 def read_failure(sent: Any, trace: Trace) -> Failure:
@@ -104,7 +155,8 @@ def read_trace(sent: Any, start: Trace, limits: Limits) -> Trace:
     trace.assigned = {_item(key): _typed(int, reducer) for key, reducer in sent["assigned"]}
     trace.job_counters = Counter(_table(sent["job_counters"].items(), str, int))
     trace.labels = _table(sent["labels"], int, str)
-    trace.printed = _typed(str, sent["printed"])[:MAX_PRINTED_CHARACTERS]
+    for text, call in sent["prints"]:
+        trace.add_print(_typed(str, text), CallId.parse(call))
     trace.remarks = [_remark(*remark) for remark in sent["remarks"][:_MOST_REMARKS]]
     return trace
 
@@ -133,8 +185,8 @@ def _round(sent: Any, index: int) -> Round:
     )
 
 
-def _remark(kind: Any, name: Any, detail: Any, line: Any) -> Remark:
-    return Remark(_text(kind), _text(name), _text(detail), _line(line))
+def _remark(kind: Any, name: Any, detail: Any, line: Any, variable: Any) -> Remark:
+    return Remark(_text(kind), _text(name), _text(detail), _line(line), _text(variable))
 
 
 def _line(sent: Any) -> int | None:

@@ -5,7 +5,12 @@ from pathlib import Path
 
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parents[1]
-_RUNNER_FILES = ("runners/__init__.py", "runners/key_queries.py", "runners/instrumented_job.py")
+_RUNNER_FILES = (
+    "runners/__init__.py",
+    "runners/key_queries.py",
+    "runners/instrumented_job.py",
+    "runners/replay/*.py",
+)
 _PACKAGE_FILES = ("helpers.py", "model/*.py", "engine/**/*.py", *_RUNNER_FILES)
 _SANDBOX_FILES = ("__init__.py", "modules.py", "request.py", "guest/*.py")
 

@@ -13,13 +13,16 @@ from mrviz.engine.split import split_stage
 from mrviz.model import limits as bounds
 from mrviz.model.failure import Failure, JobFailed, Kind
 from mrviz.model.limits import Limits, Refusal
+from mrviz.model.recording import Recording
 from mrviz.model.scenario import Scenario
 from mrviz.model.trace import Trace
 from mrviz.runners.key_queries import Answers, Query, answer
+from mrviz.runners.replay import TaskReplay, replay
 from mrviz.runners.sandbox import seeds
 from mrviz.runners.sandbox.decode_trace import (
     read_answers,
     read_failure,
+    read_recording,
     read_trace,
     rejecting_bad_data,
 )
@@ -65,8 +68,7 @@ def _current_runtime() -> Runtime:
 
 def run(scenario: Scenario, limits: Limits, load: pipeline.Loader) -> Trace:
     """Run a scenario in the sandbox, within the sandbox's own limits."""
-    pairs = min(limits.pairs, bounds.SANDBOX_PAIRS)
-    limits = replace(limits, pairs=pairs, pairs_per_call=bounds.SANDBOX_PAIRS_PER_CALL)
+    limits = _within_the_sandbox(limits)
     trace = Trace(scenario, splits=split_stage(scenario.files, scenario.settings, limits))
     try:
         # The guest's Python may be newer, and a job must also work when it is saved as a file.
@@ -101,6 +103,19 @@ def ask(query: Query, about: Trace, details: Sequence[Any]) -> Answers:
         sent = _send(answer, (query, about, details), about.scenario)[0]
         return read_answers(sent["answers"], max(bounds.MAX_REDUCERS, len(about.pairs)))
     return []
+
+
+def record(task: TaskReplay, limits: Limits) -> Recording | None:
+    """Run one task again in the sandbox, and record one call. None if that left no recording."""
+    with suppress(JobFailed), rejecting_bad_data():
+        sent = _send(replay, (task, _within_the_sandbox(limits)), task.trace.scenario)[0]
+        return read_recording(sent["recording"])
+    return None
+
+
+def _within_the_sandbox(limits: Limits) -> Limits:
+    pairs = min(limits.pairs, bounds.SANDBOX_PAIRS)
+    return replace(limits, pairs=pairs, pairs_per_call=bounds.SANDBOX_PAIRS_PER_CALL)
 
 
 def _send(

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mrviz.analysis.answers import output_lines
 from mrviz.analysis.check import check
+from mrviz.model.call_id import CallId
 from mrviz.model.cluster import Cluster
 from mrviz.model.limits import APP
 from mrviz.model.trace import Trace, round_of
@@ -15,14 +16,24 @@ from mrviz.teach.right_answer import RightAnswer
 from mrviz.ui.parts.check_report import check_report
 from mrviz.views import markup
 from mrviz.views.cluster.drawing import drawing
+from mrviz.views.figure.line_by_line import is_hidden, line_by_line
 from mrviz.views.figure.story import build_story
 from mrviz.views.view import View
 from mrviz.views.words import plural
 
 
-def scene_json(trace: Trace, find: str, stop: str | None, round: int | None = None) -> str:
-    story = build_story(trace, find, stop, round)
+def scene_json(
+    trace: Trace, find: str, stop: str | None, round: int | None = None, focus: CallId | None = None
+) -> str:
+    story = build_story(trace, find, stop, round, focus)
     return json.dumps(story, separators=(",", ":"), check_circular=False)
+
+
+def lines_json(trace: Trace, call: CallId, find: str, stop: str | None, round: int | None) -> str:
+    """One call, line by line. One that comes after the step `stop` is kept back."""
+    is_secret = is_hidden(trace, call, stop, round)
+    shown = {"id": str(call)} if is_secret else line_by_line(trace, call, find)
+    return json.dumps(shown, separators=(",", ":"))
 
 
 def timeline_json(trace: Trace, cluster: Cluster, stop: float | None) -> str:

@@ -13,6 +13,7 @@ from mrviz.model.option_style import OptionStyle
 from mrviz.model.scenario import Combiner, Scenario
 from mrviz.model.trace import Trace, rounds_of
 from mrviz.player.export import combiner_when_on
+from mrviz.views.finding_calls import PrintedBy, call_that_failed, prints_by_call
 from mrviz.views.remarks import notes_on
 from mrviz.views.steps import steps_of
 
@@ -39,7 +40,9 @@ class RunSummary:
     combiner_when_on: Combiner  # the setting that a tick for the combiner stands for
     partitioner: str
     rounds: tuple[RoundSummary, ...]
-    printed: str
+    failed_call: str
+    prints: list[PrintedBy]
+    unlisted_prints: int  # lines
     notes: list[str]
 
     def round(self, index: int | None) -> RoundSummary:
@@ -54,7 +57,10 @@ class RunSummary:
             combiner_when_on(trace),
             trace.partitioner,
             tuple(map(RoundSummary.of, rounds_of(trace))),
-            trace.printed,
+            call_that_failed(trace),
+            prints := prints_by_call(trace),
+            sum(len(one.text.splitlines()) for one in trace.prints)
+            - sum(len(one.lines) for one in prints),
             notes_on(trace, OptionStyle.BOXES),
         )
 

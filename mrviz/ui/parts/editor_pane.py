@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from html import escape
 from pathlib import Path
 
 from mrviz.model.limits import Refusal
@@ -10,11 +11,13 @@ from mrviz.ui.compute.requests import Derive
 from mrviz.ui.compute.run import Run
 from mrviz.ui.nodes import Box, Component, box, html
 from mrviz.ui.parts import controls, own_input
-from mrviz.ui.parts.controls import notice
+from mrviz.ui.parts.controls import element, notice
 from mrviz.ui.state.run_state import RunState
 from mrviz.ui.state.saved_state import digest
 from mrviz.views import markup
 from mrviz.views.failures import describe_failure
+from mrviz.views.finding_calls import PrintedBy
+from mrviz.views.words import clip, plural
 
 PANES = {"job": "The job", "input": "The input", "side": "Side files"}
 
@@ -99,8 +102,12 @@ def scrolled_to(cause: object, *pieces: str) -> str:
 
 
 def failure(run: Run) -> str:
-    failed = run.summary.failure
-    return notice(describe_failure(failed), "bad") if failed else ""
+    """Why the job failed, with a button that opens the failing call at its line."""
+    if not (failed := run.summary.failure):
+        return ""
+    call = run.summary.failed_call
+    opener = controls.button("Step through the call that failed", "lines", call, "mv-small")
+    return notice(describe_failure(failed), "bad") + (controls.row(opener) if call else "")
 
 
 def notes(run: Run) -> str:
@@ -108,6 +115,20 @@ def notes(run: Run) -> str:
 
 
 def printed(run: Run) -> str:
-    if not (lines := run.summary.printed.splitlines()):
+    """What the job printed, as a table with a row for each call. A call's name leads to it."""
+    if not (prints := run.summary.prints):
         return ""
-    return markup.heading("", "What print wrote") + markup.lines_block(lines, most=200)
+    table = element("table", element("tbody", *map(_printed_row, prints)))
+    about = "Each print stands beside its call. Click a call to step through it."
+    if run.summary.unlisted_prints:
+        about += f" {plural(run.summary.unlisted_prints, 'more line')} did not fit here."
+    return markup.heading("What print wrote", about) + element(
+        "div", table, css="mv-table mv-prints", tabindex=0
+    )
+
+
+def _printed_row(printed: PrintedBy) -> str:
+    call, title, lines = printed
+    name = controls.button(title, "lines", call, "mv-quiet mv-small") if call else escape(title)
+    texts = (markup.tag("div", clip(line.replace("\t", "  "), 400) or " ") for line in lines)
+    return element("tr", element("td", name), element("td", *texts, css="data"))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from mrviz import player
+from mrviz.model.call_id import CallId
 from mrviz.model.limits import Refusal
 from mrviz.ui.compute import functions
 from mrviz.ui.compute.requests import Derive
@@ -43,12 +44,17 @@ def figure(
     view, get = state.view, state.tab.results.get
     if can_assign_keys and run and run.summary.partitioner == "manual" and not note:
         note = "Click a pair in the figure to send its key to another reducer."
-    scene = timeline = "null"
+    scene = timeline = lines = "null"
+    call = CallId.parse(view.lines)
+    if call and (call.step != view.step or view.round not in (None, call.round)):
+        call = None  # the page has moved the figure elsewhere
     try:
         if run and view.cluster and shows == "cluster":
             timeline = get(Derive(functions.timeline_json, run, view.cluster, stop_time))
         if run:
-            scene = get(Derive(functions.scene_json, run, view.find, stop, stop_round))
+            scene = get(Derive(functions.scene_json, run, view.find, stop, stop_round, call))
+        if run and call:
+            lines = get(Derive(functions.lines_json, run, call, view.find, stop, stop_round))
     except Refusal as refusal:
         note = str(refusal)
     can_combine = bool(run and run.summary.combiner_when_on != "none")
@@ -56,9 +62,16 @@ def figure(
     data = {
         "scene": scene,
         "timeline": timeline,
+        "lines": lines,
         "breaks": list(allowed_faults),
         "order": list(STEPS),
-        "place": {"step": view.step, "call": view.call, "round": view.round, "time": view.time},
+        "place": {
+            "step": view.step,
+            "call": view.call,
+            "lines": call and str(call),
+            "round": view.round,
+            "time": view.time,
+        },
         "jump": state.jump,
         "play": state.play_to,
         "welcome": welcome,

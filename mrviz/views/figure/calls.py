@@ -1,16 +1,18 @@
 """Describes single calls of the job's functions, for the figure's "One call at a time"."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
+from mrviz.analysis.calls import batch_of, read_and_written
 from mrviz.engine.side import side_of
+from mrviz.model.call_id import CallId, Hook
 from mrviz.model.trace import Call, Trace
 from mrviz.views import markup, scripts
 from mrviz.views.code import snippet
+from mrviz.views.figure.lines import RecordIndex
 from mrviz.views.figure.scene_types import CallText, Code
 from mrviz.views.words import clip, listed, plural, show, show_pair
 
-Hook = Literal["setup", "cleanup"]
 _MOST_LISTED = 12
 
 
@@ -86,6 +88,28 @@ def hook_call(trace: Trace, who: str, role: str, hook: Hook, written: range) -> 
         "wrote": _pairs(trace, written),
         "code": code_of(trace, f"{role}_{hook}"),
     }
+
+
+def printed_lines(trace: Trace) -> dict[CallId, list[str]]:
+    """The first lines that each call printed."""
+    lines: dict[CallId, list[str]] = {}
+    for text, call in trace.prints:
+        if call:
+            lines.setdefault(call, []).extend(text.splitlines())
+    return {
+        call: _with_rest([clip(line, 160) for line in own[:_MOST_LISTED]], len(own))
+        for call, own in lines.items()
+    }
+
+
+def read_or_written_by(trace: Trace, call: CallId | None) -> tuple[RecordIndex | None, list[int]]:
+    """The input line that a call reads, if any, and the first pairs that it reads and writes."""
+    if call is None or (calls := batch_of(trace, call)) is None:
+        return None, []
+    read, written = read_and_written(calls, call)
+    if call.step == "map":
+        return (call.task, read[0]) if read else None, list(written[:_MOST_LISTED])
+    return None, [*read[:_MOST_LISTED], *written[:_MOST_LISTED]]
 
 
 def code_of(trace: Trace, role: str) -> Code:

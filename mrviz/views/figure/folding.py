@@ -38,8 +38,11 @@ class Folding:
     note: str
 
 
-def fold(trace: Trace, find: str = "") -> Folding:
-    """Choose how far to fold a run. The key `find` always gets a chip."""
+def fold(trace: Trace, find: str = "", kept: Sequence[int] = ()) -> Folding:
+    """Choose how far to fold a run.
+
+    The key `find` always gets a chip, as do the keys of the pairs in `kept`.
+    """
     mapped = mapped_pairs(trace)
     most = max(mapped, pairs_in(trace.combined), pairs_in(trace.segments))
     results = sum(len(calls.outputs) for calls in trace.reduced)
@@ -52,7 +55,8 @@ def fold(trace: Trace, find: str = "") -> Folding:
 
     tokens: list[Hashable]
     if most > EQUAL_PAIRS_UP_TO:
-        heavy = dict.fromkeys([*wanted, *_heaviest(trace, weights, keys)])
+        also = [keys[pair] for pair in kept if pair < stop]
+        heavy = dict.fromkeys([*wanted, *_heaviest(trace, weights, keys), *also])
         note = f"Of {plural(len(weights), 'key')}, only the commonest are drawn. {_TIMES}"
         numbers = dict(zip(heavy, count(1)))
         level, tokens = Level.KEYS, [(key,) for key in heavy]

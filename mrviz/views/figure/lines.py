@@ -10,11 +10,14 @@ RecordIndex = tuple[int, int]  # the index of a split, and of a record in it
 _MOST_LINES = 40
 
 
-def shown_lines(trace: Trace, folding: Folding, lane: range) -> list[RecordIndex]:
+def shown_lines(
+    trace: Trace, folding: Folding, lane: range, focus: RecordIndex | None = None
+) -> list[RecordIndex]:
     """The lines of the splits in `lane`, in the order that they are drawn.
 
-    The line that failed and those with a key that was searched for come first. At least one line
-    is shown for every chip of the map step, so that each chip's path can start at a line.
+    The line that failed, the line `focus` and those with a key that was searched for come first.
+    At least one line is shown for every chip of the map step, so that each chip's path can start
+    at a line.
     """
     records = ((n, k) for n in lane for k in range(len(trace.splits[n].lines)))
     if folding.level is Level.KEYS and not trace.splits[lane[0]].source:
@@ -27,7 +30,7 @@ def shown_lines(trace: Trace, folding: Folding, lane: range) -> list[RecordIndex
         return filter(None, map(trace.record_of, pairs))
 
     failed = trace.failure.record_index if trace.failure else None
-    first = [failed] if failed and failed[0] in lane else []
+    first = [record for record in (failed, focus) if record and record[0] in lane]
     if folding.found:
         hits = (pair for pair, token in enumerate(tokens, start) if token in folding.found)
         first += records_of(islice(hits, _MOST_LINES))

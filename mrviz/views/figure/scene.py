@@ -6,15 +6,23 @@ A lane is one row of boxes. It shows one task or, past the limit on lanes, all r
 from collections.abc import Callable, Sequence
 from itertools import chain, islice
 
+from mrviz.analysis.calls import failed_call
 from mrviz.engine.side import side_of
-from mrviz.model.call_id import CallId
+from mrviz.model.call_id import ROLES, CallId, Hook
 from mrviz.model.failure import Task
 from mrviz.model.trace import Call, Calls, Segment, Trace, joined, mapped_pairs, pairs_in
 from mrviz.views import markup
 from mrviz.views.captions import why_numbered
 from mrviz.views.code import snippet, source_lines, with_hooks
 from mrviz.views.figure.board import Board, Cell, Column
-from mrviz.views.figure.calls import Hook, code_of, group_call, hook_call, map_call
+from mrviz.views.figure.calls import (
+    code_of,
+    group_call,
+    hook_call,
+    map_call,
+    printed_lines,
+    read_or_written_by,
+)
 from mrviz.views.figure.folding import MOST_LANES, Level, fold, lanes
 from mrviz.views.figure.lines import RecordIndex, shown_lines
 from mrviz.views.figure.scene_types import (
@@ -57,8 +65,10 @@ class SceneBuilder:
     def __init__(self, trace: Trace, find: str, focus: CallId | None = None) -> None:
         """The call `focus` is drawn even if its line and its keys would be folded away."""
         self.trace, self.find = trace, find
-        self.focus = focus if focus and focus.round == trace.index else None
-        self.board = Board(trace, fold(trace, find))
+        self.focus_line, focus_pairs = read_or_written_by(trace, focus)
+        self.board = Board(trace, fold(trace, find, focus_pairs))
+        self.printed = printed_lines(trace)
+        self.other_calls: dict[str, str] = {}  # by a result's chip, the unlisted call that wrote it
         self.maps = lanes(len(trace.splits))
         self.reducers = lanes(trace.scenario.settings.reducers)
         self.counters: Counts = [None] * len(COUNTERS)
@@ -119,6 +129,8 @@ class SceneBuilder:
             "bands": self.bands,
             "counters": ("pairs read", *COUNTERS[1:]) if reads_pairs else COUNTERS,
             "failed": failed if trace.failure and shown == every else None,
+            "failedCall": str(failed_call(trace) or "") if shown == every else "",
+            "otherCalls": self.other_calls,
             "found": self.board.found,
             "note": self.board.folding.note,
             "legend": [line for line in (self.board.legend, why_numbered(trace)) if line],
@@ -169,7 +181,7 @@ class SceneBuilder:
         cells: Cells = {}
         for m, lane in enumerate(self.maps):
             cell = Cell(Column.SPLIT, m)
-            shown = shown_lines(self.trace, self.board.folding, lane)
+            shown = shown_lines(self.trace, self.board.folding, lane, self.focus_line)
             chips = [self._line(*record) for record in shown]
             if rest := sum(len(self.trace.splits[n].lines) for n in lane) - len(shown):
                 why = f"{plural(rest, 'more line')}. The Splits table lists them."
@@ -219,24 +231,37 @@ class SceneBuilder:
     def _add_map_calls(self, shown: list[RecordIndex]) -> None:
         read = 0
         for n, calls in enumerate(self.trace.mapped):
-            who = f"Map {self.trace.splits[n].task}"
+            who, first = f"Map {self.trace.splits[n].task}", CallId(self.trace.index, "map", n)
             self.counters[:2] = read, calls.outputs.start + len(calls.setup or ())
-            self._add_hook(who, "mapper", "setup", calls.setup)
+            self._add_hook(who, first, "setup", calls.setup)
             for record in (record for split, record in shown if split == n):
                 written = calls[record].outputs
                 self.counters[:2] = read + record + 1, written.stop
-                self._add_call(map_call(self.trace, n, record), [self.lines[n, record]], written)
+                text = map_call(self.trace, n, record)
+                self._add_call(first._replace(call=record), text, [self.lines[n, record]], written)
             read += len(calls)
             self.counters[:2] = read, calls.outputs.stop
-            self._add_hook(who, "mapper", "cleanup", calls.cleanup)
+            self._add_hook(who, first, "cleanup", calls.cleanup)
 
-    def _add_hook(self, who: str, role: str, hook: Hook, written: range | None) -> None:
+    def _add_hook(self, who: str, first: CallId, hook: Hook, written: range | None) -> None:
         if written is not None and len(self.calls) < self.most_calls + 2 * MOST_LANES:
-            self._add_call(hook_call(self.trace, who, role, hook, written), [], written)
+            text = hook_call(self.trace, who, ROLES[first.step], hook, written)
+            self._add_call(first._replace(call=hook), text, [], written)
 
-    def _add_call(self, text: CallText, inputs: list[str], written: Sequence[int]) -> None:
+    def _add_call(
+        self, call: CallId, text: CallText, inputs: list[str], written: Sequence[int]
+    ) -> None:
         outputs, counters = self.board.holding(written), list(self.counters)
-        self.calls.append({**text, "inputs": inputs, "outputs": outputs, "counters": counters})
+        self.calls.append(
+            {
+                **text,
+                "id": str(call),
+                "printed": self.printed.get(call, []),
+                "inputs": inputs,
+                "outputs": outputs,
+                "counters": counters,
+            }
+        )
 
     def _partition(self) -> Cells:
         trace = self.trace
@@ -251,17 +276,21 @@ class SceneBuilder:
         return self._partition_cells(tasks, before_sort=True)
 
     def _combine(self, tasks: list[list[Segment]], tag: str, merged_only: bool) -> Cells:
-        shown: list[tuple[int, Call, list[str]]] = []
+        shown: list[tuple[CallId, Call, list[str]]] = []
+        step = "combine-again" if merged_only else "combine"
         for n, segments in enumerate(tasks):
-            for segment in segments:
+            for index, segment in enumerate(segments):
                 if segment.calls is not None and (segment.spill is None or not merged_only):
                     followed = self.board.follow(segment.calls).items()
-                    room = self.most_calls - len(shown)
-                    shown += [(n, segment.calls[k], chips) for k, chips in islice(followed, room)]
+                    for k, chips in islice(followed, self.most_calls - len(shown)):
+                        name = CallId(self.trace.index, step, n, index, k)
+                        shown.append((name, segment.calls[k], chips))
         cells = self._partition_cells(tasks, tag)
-        for n, call, inputs in shown:
-            text = group_call(self.trace, f"Map {self.trace.splits[n].task}", "combiner", call)
-            self._add_call(text, inputs, call.outputs)
+        for name, call, inputs in shown:
+            who = f"Map {self.trace.splits[name.task].task}"
+            self._add_call(
+                name, group_call(self.trace, who, "combiner", call), inputs, call.outputs
+            )
         return cells
 
     def _partition_cells(
@@ -354,15 +383,19 @@ class SceneBuilder:
             followed = [self.board.follow(calls, are_results=True) for calls in tasks]
             cells |= self._part_file(r, tasks, self._colour(r))
             for p, calls, inputs in zip(lane, tasks, followed):
-                who = f"Reducer {p}"
+                who, first = f"Reducer {p}", CallId(self.trace.index, "reduce", p)
                 self.counters[4] = written + len(calls.setup or ())
-                self._add_hook(who, "reducer", "setup", calls.setup)
-                for n in islice(inputs, max(0, self.most_calls - len(self.calls))):
+                self._add_hook(who, first, "setup", calls.setup)
+                room = max(0, self.most_calls - len(self.calls))
+                for n in islice(inputs, room, None):
+                    chips = self.board.holding(calls[n].outputs)
+                    self.other_calls |= dict.fromkeys(chips, str(first._replace(call=n)))
+                for n in islice(inputs, room):
                     self.counters[4], call = written + calls.output_ends[n], calls[n]
                     text = group_call(self.trace, who, "reducer", call)
-                    self._add_call(text, inputs[n], call.outputs)
+                    self._add_call(first._replace(call=n), text, inputs[n], call.outputs)
                 self.counters[4] = written = written + len(calls.outputs)
-                self._add_hook(who, "reducer", "cleanup", calls.cleanup)
+                self._add_hook(who, first, "cleanup", calls.cleanup)
         self.counters[4] = written
         return cells
 

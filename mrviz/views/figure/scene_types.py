@@ -50,6 +50,8 @@ class CallText(_HookCode):
 
 
 class SceneCall(CallText):
+    id: str
+    printed: list[str]
     inputs: list[str]
     outputs: list[str]
     counters: Counts
@@ -108,6 +110,8 @@ class Scene(_Source):
     bands: list[Band]
     counters: Sequence[str]
     failed: list[str] | None
+    failedCall: str
+    otherCalls: dict[str, str]
     found: list[str]
     note: str
     legend: list[str]

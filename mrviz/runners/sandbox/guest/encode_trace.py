@@ -9,13 +9,15 @@ from typing import Any
 from mrviz.engine.failures import failure_from
 from mrviz.model.failure import Failure
 from mrviz.model.limits import MAX_NESTING, SANDBOX_TRACE_CHARACTERS, Refusal
+from mrviz.model.recording import Recording
 from mrviz.model.trace import Calls, Segment, Trace
 
+Result = Trace | Recording | Failure | Refusal | list[list[int]]
 _PLAIN = frozenset({str, int, float, bool, type(None)})
 _LONGEST_NUMBER = 10_000  # bits; Python refuses to print one that is much longer
 
 
-def encode_reply(result: Trace | Failure | Refusal | list[list[int]]) -> str:
+def encode_reply(result: Result) -> str:
     try:
         text = json.dumps(_tagged(result), separators=(",", ":"), check_circular=False)
     except MemoryError:
@@ -25,9 +27,11 @@ def encode_reply(result: Trace | Failure | Refusal | list[list[int]]) -> str:
     return text if 0 < len(text) <= SANDBOX_TRACE_CHARACTERS else encode_reply(Failure("output"))
 
 
-def _tagged(result: Trace | Failure | Refusal | list[list[int]]) -> dict[str, Any]:
+def _tagged(result: Result) -> dict[str, Any]:
     if isinstance(result, Trace):
         return {"trace": _trace(result)}
+    if isinstance(result, Recording):
+        return {"recording": result}
     if isinstance(result, Failure):
         return {"failure": _failure(result)}
     if isinstance(result, Refusal):
@@ -61,7 +65,7 @@ def _trace(trace: Trace) -> dict[str, Any]:
         "assigned": list(trace.assigned.items()),
         "job_counters": trace.job_counters,
         "labels": list(trace.labels.items()),
-        "printed": trace.printed,
+        "prints": [(text, str(call or "")) for text, call in trace.prints],
         "remarks": trace.remarks,
         "rounds": list(map(_trace, trace.rounds)),
         "round": trace.round and vars(trace.round) | {"side": _item(trace.round.side, 0)},

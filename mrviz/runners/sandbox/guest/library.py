@@ -21,8 +21,8 @@ from operator import add
 from typing import IO, Any, NoReturn
 
 from mrviz.engine import importing
-from mrviz.engine.failures import SOURCE_NAME
 from mrviz.engine.streaming import files
+from mrviz.model.failure import SOURCE_NAME
 from mrviz.runners.sandbox.modules import IMPORTABLE, is_importable
 
 # A run has no files, so whatever the importable modules load late must be loaded now.

@@ -16,7 +16,7 @@ from mrviz.engine.source import programs
 from mrviz.model.failure import Failure, JobFailed
 from mrviz.model.limits import MAX_PRINTED_CHARACTERS, Refusal
 from mrviz.model.trace import Trace
-from mrviz.runners import instrumented_job  # noqa: F401  (a request may refer to it)
+from mrviz.runners import instrumented_job, replay  # noqa: F401  (a request may refer to them)
 from mrviz.runners.sandbox.guest import library, monitor
 from mrviz.runners.sandbox.guest.encode_trace import encode_reply
 from mrviz.runners.sandbox.guest.warm_up import warm_up
@@ -47,7 +47,7 @@ class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
             result = failure_from(error)
         monitor.finish()
         if isinstance(result, Trace):
-            result.printed = (result.printed + stream.getvalue())[:MAX_PRINTED_CHARACTERS]
+            result.add_print(stream.getvalue())
         return encode_reply(result)
 
 
