@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _SHEETS = (
     "fitting.css",
     "lines.css",
 )
+_COMMENT_LINES = re.compile(r"^ *(//[^\n]*|/\*\*(?:(?!\*/).)*\*/)\n", re.M | re.S)
 
 
 def packed(data: object) -> str:
@@ -41,7 +43,7 @@ def inline_scripts(entry: str) -> str:
 
 def _with_named_imports(path: Path) -> str:
     """Read a module, and rename its imports. A packed module has no folder for "./dom.js"."""
-    source = path.read_text("utf-8")
+    source = _COMMENT_LINES.sub("", path.read_text("utf-8"))  # an export is smaller without them
     for other in _FOLDER.glob("*.js"):
         source = source.replace(f'"./{other.name}"', f'"mrviz/{other.name}"')
     return source

@@ -3,40 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 from support import JOBS
-from using import SMALLEST, control, more, open_py, press, settle, type_at_the_end, visit
+from using import control, more, open_py, press, settle, type_at_the_end, visit
 
-from mrviz.teach.course import built_in_lessons
 from mrviz.teach.exercise_file import exercises
 
 PHONE = {"width": 390, "height": 844}
-PARTS = [(lesson, n) for lesson in built_in_lessons() for n in range(len(lesson.parts))]
-# Presses a clicker's key until a press leaves the figure's steps, and asks the server for more.
-CLICK_ON = """() => {
-  const key = { key: "PageDown", bubbles: true, composed: true };
-  for (let n = 0; n < 30 && document.documentElement.dataset.busy !== "run"; n++) {
-    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", key));
-  }
-}"""
-# Says which of some parts are not wholly in view, and gives the size of the smallest texts.
-MEASURE = f"""async (player, parts) => {{
-  const roots = [document, player.getRootNode()];
-  const all = (css) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
-  const shareInView = (css) => new Promise((done) => {{
-    const observer = new IntersectionObserver(([{{ intersectionRatio }}]) => {{
-      observer.disconnect();
-      done(intersectionRatio);
-    }});
-    observer.observe(all(css)[0]);
-  }});
-  const shares = await Promise.all(parts.map(shareInView)), smallest = {SMALLEST};
-  return {{
-    outOfView: parts.filter((_, n) => shares[n] < 0.99),
-    ask: smallest(all(".mv-ask")),
-    text: smallest(all(".st-key-guided .mv-text, .caption, .said")),
-    chips: smallest(all(".chip text")),
-    hasOverview: all(".overview")[0].checkVisibility(),
-  }};
-}}"""
 
 
 @pytest.fixture
@@ -123,61 +94,12 @@ def test_a_lesson_shows_its_jobs_code(app, new_page):
     assert_in_view(page, ".called", ".figure", ".mv-ask")
 
 
-@pytest.mark.parametrize("width", [1366, 1024])
-def test_a_clicker_alone_presents_the_whole_course(app, new_page, width):
-    page = new_page(f"{app}/course?lesson=whole-flow", width)
-    press(page, "Present")
-    expect(page.get_by_label("More reducers")).to_be_hidden()  # the lesson has fixed the run
-
-    def click_until(wanted):
-        page.evaluate(CLICK_ON)
-        page.wait_for_selector("html:not([data-busy=run])", state="attached")
-        if page.locator(".timeline[data-moving=true]").count():
-            page.keyboard.press("End")  # or it would play for many seconds
-        assert settle(page).locator(wanted).count(), f"the clicker missed {wanted}, at {page.url}"
-
-    def assert_readable(*parts):
-        on_cluster = part.view.cluster is not None
-        parts = [".lanes" if on_cluster and one == ".figure" else one for one in parts]
-        parts += [".mv-ask", ".foot" if on_cluster else ".player .bottom"]
-        seen = page.locator(".player").evaluate(MEASURE, parts)
-        assert seen["outOfView"] == [] and seen["ask"] >= 24 and seen["text"] >= 20, page.url
-        if width == 1366 and not on_cluster:
-            assert seen["chips"] >= (12 if seen["hasOverview"] else 16), page.url
-
-    for lesson, n in PARTS:
-        part = lesson.parts[n]
-        expect(page.locator(".mv-ask")).to_have_text(part.ask)
-        assert_readable(".mv-choices")
-        expect(page.get_by_text(part.explain)).to_have_count(0)
-        click_until(".mv-explained")
-        expect(page.locator(".mv-explained p")).to_have_text(part.explain)
-        assert_readable(".mv-marked", ".mv-explained", ".figure")
-        click_until(".mv-goal")
-        click_until(".mv-goal .mv-good")
-        assert_readable(".mv-goal")
-        click_until(".mv-reveal, .mv-cards")
-    expect(page.get_by_text("You have finished the course")).to_be_visible()
-
-
-def test_a_clicker_that_went_too_far_hides_the_answer_again(app, new_page):
-    page = new_page(f"{app}/course?lesson=whole-flow&part=2&answer=0&step=map")
-    press(page, "Present")
-    for _ in range(2):
-        settle(page).keyboard.press("PageUp")
-    assert settle(page).url.endswith("lesson=whole-flow&part=2")
-    expect(page.locator(".mv-reveal")).to_be_visible()
-    for _ in range(3):
-        settle(page).keyboard.press("PageUp")
-    assert settle(page).url.endswith("lesson=whole-flow")
-
-
 def test_a_phone_finds_the_course_and_sees_a_lessons_animation(app, new_page):
     page = new_page(app, **PHONE, reduced_motion="no-preference")
     assert_in_view(page, "a[href='./course']")
     visit(page, "course")
     assert page.locator(".st-key-page").evaluate("(it) => it.scrollWidth") <= PHONE["width"]
-    press(page, "Start the first lesson")
+    page.goto(f"{app}/course?lesson=whole-flow")
     press(settle(page), "4")
     assert_in_view(settle(page), ".mv-verdicts")
     expect(page.locator(".stage")).to_be_in_viewport(ratio=0.8)

@@ -94,6 +94,9 @@ class ExplorePage(Page):
             state.view = replace(state.view, cluster=_FIRST_CLUSTER)
         state.save()
 
+    def apply_results(self) -> None:
+        self.state.settle_round()
+
     def come_back_from(self, previous: Page) -> None:
         """Back undoes a change of setting, and leaves the figure at its step."""
         if not isinstance(previous, ExplorePage):
