@@ -120,8 +120,8 @@ def test_the_page_shows_the_score_and_a_hint_but_no_hidden_input(monkeypatch):
     before = drawn("exercises")
     assert "<li><code>0</code> if they have none. &lt;b&gt;Every" in before
     assert "<td><code>ann 2</code></td>" in before and "Hint 1" in before
-    assert "empty text" not in before and "dee  6" not in before
-    assert "dee  6" in drawn("exercises", ("test", "Many friends"))
+    assert "empty text" not in before and ">dee<" not in before
+    assert ">dee</th><td>6<" in drawn("exercises", ("test", "Many friends"))
     after = drawn("exercises", ("check", SLIP))
     assert "Score: 6 of 8.5" in after and "0 of 2.5" in after and "empty text" in after
     assert "secret" not in after

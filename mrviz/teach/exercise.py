@@ -1,7 +1,7 @@
 """A write-the-job exercise: its task, its inputs, and the answers that its solution gives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -14,7 +14,7 @@ from mrviz.inputs.upload import Upload
 from mrviz.model import options
 from mrviz.model.failure import Failure
 from mrviz.model.limits import APP, SANDBOX_SECONDS, WORKER_SECONDS, Refusal, TransientError
-from mrviz.model.scenario import Job, Scenario, Settings
+from mrviz.model.scenario import InputFile, Job, Scenario, Settings
 from mrviz.teach.right_answer import Exact, RightAnswer
 from mrviz.teach.variants import Files, lines_of, text_of
 from mrviz.views.failures import describe_failure
@@ -126,10 +126,7 @@ class Exercise:
             files = tuple(one.file for one in prepare(None, self._uploads(), {}, APP))
         except Refusal:  # a workbook has lines only once it has been read as the solution's table
             files = self.scenario().files
-        return {
-            _PACKED_ENDING.sub("", file.name): lines_of(file.data.decode("utf-8-sig"))
-            for file in files
-        }
+        return lines_by_file(files)
 
     def unseen_input(self, random: Random, length: int) -> str:
         """Generate an input of `length` random lines, in the shape of `line`."""
@@ -142,6 +139,13 @@ class Exercise:
             )
 
         return "".join(POOL.sub(draw, self.line) + "\n" for _ in range(length))
+
+
+def lines_by_file(files: Iterable[InputFile]) -> Files:
+    """Return each file's lines, under the name that it has once it is unpacked."""
+    return {
+        _PACKED_ENDING.sub("", file.name): lines_of(file.data.decode("utf-8-sig")) for file in files
+    }
 
 
 @lru_cache(maxsize=128)

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from typing import ClassVar
 
@@ -13,18 +12,20 @@ from mrviz.teach.exercise import Exercise
 from mrviz.teach.exercise_file import exercises, for_students, own_exercises
 from mrviz.teach.marking import Mark
 from mrviz.teach.right_answer import RightAnswer
-from mrviz.ui.compute import functions
 from mrviz.ui.compute.requests import Derive, MarkJob, SolveExercise
 from mrviz.ui.compute.run import Run
 from mrviz.ui.messages import Action
 from mrviz.ui.nodes import Node, box, html
 from mrviz.ui.pages.page import Arrival, Handler, Page, on_state
 from mrviz.ui.parts import controls, editor_pane
+from mrviz.ui.parts.answer_table import Comparison, compare, right_answer_table
 from mrviz.ui.parts.check_report import check_report
 from mrviz.ui.parts.controls import element, link, notice, say
-from mrviz.ui.parts.exercise_sheet import score_table, task
+from mrviz.ui.parts.exercise_sheet import input_box, score_table, task
 from mrviz.ui.parts.figure import figure
+from mrviz.ui.state import course_path, routes
 from mrviz.ui.state.addresses import Params, address
+from mrviz.ui.state.exercise_input import ExerciseInput
 from mrviz.ui.state.run_state import NAVIGATION_ACTIONS, RunState
 from mrviz.ui.state.saved_state import SavedState
 from mrviz.ui.state.tab import Tab
@@ -33,6 +34,7 @@ from mrviz.views.view import LAST_STEP, View
 
 _BUTTONS = "Run", "Mark it"
 _MOST_LINES, _MOST_FILES = 8, 3
+_OWN = "/own"  # among the names of the inputs: the one that the student types
 
 
 class ExercisesPage(Page):
@@ -61,10 +63,15 @@ class ExercisesPage(Page):
         self.inputs = {"": exercise.example} | {
             test.name: test.input for test in exercise.tests if not test.is_hidden
         }
-        self.shown: str | None = ""  # which of those is in the figure. None for one from the mark
+        self.own_input = ExerciseInput(tab, exercise)
+        self.shown: str | None = ""  # which input is in the figure. None for one from the mark
+        if params.get("input") == "own":
+            with suppress(Refusal):  # a mistake in the teacher's file, which `render` names
+                self._choose_input(Action("test", _OWN))
 
     def params(self) -> Params:
-        return {"exercise": self.exercise.name} | self.state.position_params(LAST_STEP)
+        own = {"input": "own"} if self.shown == _OWN else {}
+        return {"exercise": self.exercise.name} | own | self.state.position_params(LAST_STEP)
 
     def _run_or_mark(self, action: Action) -> None:
         self._show_input(self.shown or "", action.value)
@@ -75,23 +82,32 @@ class ExercisesPage(Page):
         self.tab.results.forget_failures(self.state.view.program)
 
     def _choose_input(self, action: Action) -> None:
-        if action.value in self.inputs:
+        if action.value in (*self.inputs, _OWN):
             self._show_input(action.value, self.state.view.program.source)
+
+    def _edit_input(self, action: Action) -> None:
+        self.own_input.edit(action.target, action.value)
+        if self.shown == _OWN:
+            self._choose_input(Action("test", _OWN))
 
     actions: ClassVar[Mapping[str, Handler]] = {
         **on_state(NAVIGATION_ACTIONS),
         "run": _run_or_mark,
         "check": _run_or_mark,
         "test": _choose_input,
+        "own-input": _edit_input,
     }
 
     def _show_input(self, name: str, code: str) -> None:
+        given = self.own_input.files() if name == _OWN else self.inputs[name]
         self.shown = name
-        self._show(self.exercise.on(self.inputs[name]).view(code))
+        self._show(self.exercise.on(given).view(code))
 
     def _show(self, view: View) -> None:
         now = self.state.view
-        self.state.set_view(replace(view, step=now.step, call=now.call, round=now.round))
+        self.state.set_view(
+            replace(view, step=now.step, call=now.call, round=now.round, lines=now.lines)
+        )
 
     def apply_results(self) -> None:
         """Take the mark. The action does not wait for it, so that a later action can cancel it."""
@@ -119,21 +135,32 @@ class ExercisesPage(Page):
         not_yet = None, "Press Run to watch your job work on this input."
         run, note = state.run() if self.has_run else not_yet
         code = state.view.program.source
-        wanted = answers[self.shown or ""]
-        if self.marked and self.shown is None:
-            wanted = self.marked.expected
-        example = html("example", self._input_switch(), self._example(run, wanted))
+        wanted, why_none = self._right_answer(answers)
+        compared = None
+        if run and not run.summary.failure:
+            with suppress(Refusal):  # the figure's place says why
+                compared = self.tab.results.get(Derive(compare, run, wanted))
+        example = html("example", self._input_switch(), self._example(wanted, why_none, compared))
         picture = box("picture", example, figure(state, run, note))
         has_passed = bool(self.marked and self.marked.passed)
+        outcome = self._outcome(run, compared if wanted else None)
         writing = box(
             "writing",
             html("task", task(exercise)),
             editor_pane.code_editor(
                 exercise.name, self.key, code, exercise.starter, run, _BUTTONS, has_passed
             ),
-            html("console", editor_pane.scrolled_to(self.last_press, *self._outcome(run))),
+            html("console", editor_pane.scrolled_to(self.last_press, *outcome)),
         )
         return [html("exercises", *self._lists()), box("work", picture, writing)]
+
+    def _right_answer(self, answers: dict[str, RightAnswer]) -> tuple[RightAnswer | None, str]:
+        """The right answer to the input in the figure, or else None and the reason."""
+        if self.shown == _OWN:
+            return self.own_input.right_answer()
+        if self.marked and self.shown is None:
+            return self.marked.expected, ""
+        return answers[self.shown or ""], ""
 
     def _lists(self) -> Iterator[str]:
         yield from (notice(problem, "bad") for problem in self.problems)
@@ -153,56 +180,68 @@ class ExercisesPage(Page):
         )
         return element("nav", *links, css="mv-switch", aria_label=label)
 
-    def _outcome(self, run: Run | None) -> Iterator[str]:
+    def _outcome(self, run: Run | None, compared: Comparison | None) -> Iterator[str]:
         yield from (notice(problem, "bad") for problem in self.state.problems)
         if marked := self.marked:
             where = " That input is now in the figure." if self.shown is None else ""
             said = [notice(marked.verdict + where, "good" if marked.passed else "bad")]
-            following = dict(pairwise(self.own | self.built_in)).get(self.exercise.name)
-            if marked.passed and following:
-                target = address(self.path, {"exercise": following})
-                said.append(link("Next exercise", target, "mv-button mv-main"))
+            if marked.passed and (onwards := self._way_on()):
+                said.append(link(*onwards, "mv-button mv-main"))
             yield controls.row(*said, css="mv-row mv-outcome")
             if marked.passed and self.exercise.name in self.own:
                 yield say("To hand this job in, get its file with Save .py.", "mv-note")
+            if compared and compared.to_the_call and self.state.view.uploads == marked.view.uploads:
+                yield controls.row(compared.to_the_call)
             yield score_table(marked)
             if marked.report:
                 yield from check_report(marked.report, marked.view)
+        elif compared and compared.fault:
+            yield notice(f"Not right yet. {compared.fault}", "warning")
+            yield controls.row(compared.to_the_call) if compared.to_the_call else ""
+        elif compared:
+            yield notice("Right on this input. Press “Mark it” to try the job on others.")
         elif run:
             yield editor_pane.failure(run)
         if run:
             yield editor_pane.notes(run) + editor_pane.printed(run)
 
-    def _input_switch(self) -> str:
-        """The buttons that choose between the example and the visible tests, if there are any."""
-        titles = {name: name or "The example" for name in self.inputs}
-        return controls.button_row("Input", "test", titles, self.shown) if len(titles) > 1 else ""
+    def _way_on(self) -> routes.Link | None:
+        """What follows this exercise in its course, or else the next exercise."""
+        if item := course_path.after_exercise(self.tab, self.exercise.name):
+            return routes.link_to(item)
+        if following := dict(pairwise(self.own | self.built_in)).get(self.exercise.name):
+            return routes.Link("Next exercise", address(self.path, {"exercise": following}))
+        return None
 
-    def _example(self, run: Run | None, wanted: RightAnswer) -> str:
-        block = partial(markup.lines_block, most=_MOST_LINES)
+    def _input_switch(self) -> str:
+        titles = {name: name or "The example" for name in self.inputs} | {_OWN: "Your own input"}
+        return controls.button_row("Input", "test", titles, self.shown)
+
+    def _input_columns(self) -> dict[str, str]:
+        """The input and the side files, each by its title."""
         view = replace(self.state.view, code=None)
-        files = self.state.prepared(view)[: len(view.files)]
-        right, got = block(wanted.lines), block([])
-        if run:
-            with suppress(Refusal):  # the figure's place says why
-                right, got = self.tab.results.get(
-                    Derive(functions.beside_answer, run, wanted, _MOST_LINES)
-                )
-        columns = {
-            **{
-                one.file.name if len(files) > 1 else "The input": block(
-                    one.file.data.decode("utf-8-sig").splitlines()
-                )
-                for one in files[:_MOST_FILES]
-            },
-            **{
-                one.name: block(one.data.decode().splitlines())
-                for one in self.state.view.side or ()
-            },
-            f"The right answer, in {'this' if wanted.exact else 'any'} order": right,
-            "Your job wrote": got,
-        }
-        titled = (
-            element("div", markup.heading("", title), lines) for title, lines in columns.items()
-        )
+        if self.shown == _OWN:
+            texts = self.own_input.texts() | self.own_input.too_long
+            files = {name: input_box(self.exercise, name, text) for name, text in texts.items()}
+        else:
+            prepared = self.state.prepared(view)[: min(len(view.files), _MOST_FILES)]
+            files = {one.file.name: _first_lines(one.file.data) for one in prepared}
+        if len(files) == 1:
+            files = {"The input": "".join(files.values())}
+        return files | {one.name: _first_lines(one.data) for one in view.side or ()}
+
+    def _example(
+        self, wanted: RightAnswer | None, why_none: str, compared: Comparison | None
+    ) -> str:
+        """The input, beside the right answer and what the job wrote."""
+        order = "this" if self.exercise.exact else "any"
+        title = f"The right answer, in {order} order" if wanted else "The answer"
+        table = compared.table if compared else right_answer_table(wanted) if wanted else ""
+        said = say(why_none, "mv-note") if why_none else ""
+        columns = *self._input_columns().items(), (title, said + table)
+        titled = (element("div", markup.heading("", title), inside) for title, inside in columns)
         return controls.row(*titled, css="mv-columns")
+
+
+def _first_lines(data: bytes) -> str:
+    return markup.lines_block(data.decode("utf-8-sig").splitlines(), most=_MOST_LINES)

@@ -1,12 +1,15 @@
-"""An exercise's task and a job's score, as HTML."""
+"""An exercise's task, the box for one's own input, and a job's score, as HTML."""
 
 from functools import lru_cache
+from html import escape
 
 from mrviz.teach.answer_key import PublishedExercise
 from mrviz.teach.exercise import Exercise
 from mrviz.teach.marking import Mark, PartResult
 from mrviz.teach.requirements import budget_in_words
-from mrviz.ui.parts.controls import element, say
+from mrviz.ui.parts.controls import element, notice, say
+from mrviz.ui.state.exercise_input import MOST_CHARACTERS
+from mrviz.ui.state.saved_state import digest
 from mrviz.views.markup import tag
 
 _TRIES_MORE = "Your teacher's marking tries more inputs than this page can."
@@ -16,7 +19,13 @@ def task(exercise: Exercise) -> str:
     """The task, its budget, and its hints, which open one at a time."""
     budget = budget_in_words(exercise.budget)
     hints = (
-        element("details", tag("summary", f"Hint {n}"), _from_markdown(hint))
+        # The id keeps a hint from being open because the last exercise's was.
+        element(
+            "details",
+            tag("summary", f"Hint {n} of {len(exercise.hints)}"),
+            _from_markdown(hint),
+            id=f"mv-hint-{exercise.name}-{n}",
+        )
         for n, hint in enumerate(exercise.hints, 1)
     )
     return element(
@@ -27,6 +36,27 @@ def task(exercise: Exercise) -> str:
         *hints,
         css="mv-task",
     )
+
+
+def input_box(exercise: Exercise, file: str, text: str) -> str:
+    """A box for one file of the student's own input. Its text is also used when it is left."""
+    action = f"own-input.{file}"
+    box = element(
+        "textarea",
+        "\n",  # a browser drops a line break at the start of a textarea
+        escape(text),
+        id=f"mv-own-{digest((exercise.name, file))}",
+        data_do=action,
+        aria_label=f"Your own {file}",
+        rows=4,
+        wrap="off",
+        spellcheck="false",
+        autocapitalize="off",
+    )
+    use = element("button", "Use this text", css="mv-button mv-small")
+    too_long = f"This text was not used, because it has more than {MOST_CHARACTERS:,} characters."
+    problem = notice(too_long, "bad") if len(text) > MOST_CHARACTERS else ""
+    return element("form", box, use, problem, data_do=action)
 
 
 @lru_cache(maxsize=256)
