@@ -1,9 +1,9 @@
 // @ts-check
-// For a player that has a window or a frame to itself, where nothing may need scrolling.
+// The room that a player has. In a window or a frame of its own, nothing may need scrolling.
 
 const SMALLEST_TEXT = 8; // pixels
 
-/** Whether an element is in such a player. fitting.css decides. @param {Element} element */
+/** Whether an element is in a player that must not scroll. fitting.css decides. @param {Element} element */
 export const mustFit = (element) => getComputedStyle(element).getPropertyValue("--must-fit") !== "";
 
 /**
@@ -12,6 +12,9 @@ export const mustFit = (element) => getComputedStyle(element).getPropertyValue("
  * @param {Element} stage
  */
 export const wishedHeight = (stage) => parseFloat(getComputedStyle(stage).getPropertyValue("--wished-height")) || 0;
+
+/** The width and the height that a figure is laid out for. @param {HTMLElement} stage */
+export const stageSize = (stage) => [stage.offsetWidth, wishedHeight(stage) || stage.offsetHeight];
 
 /** @param {Element} box */
 export const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;

@@ -176,7 +176,7 @@ def test_a_built_in_job_that_is_asked_for_is_shown_and_the_draft_is_offered(app,
 def test_undo_does_not_bring_back_the_last_exercise(app, new_page):
     page = new_page(f"{app}/exercises")
     type_at_the_end(page, "# first exercise")
-    press(page, "2. Shop totals")
+    press(page, "2. Anagrams")
     code(settle(page)).click()
     page.keyboard.press("Control+z")
     expect(code(page)).not_to_contain_text("# first exercise")
