@@ -149,3 +149,11 @@ def test_without_spark_or_java_it_says_what_to_install(monkeypatch, capsys):
     monkeypatch.setattr("shutil.which", lambda name, path=None: None)
     assert main(["run", "word-count", "--engine", "spark"]) == 2
     assert "Install Java" in capsys.readouterr().err
+
+
+@needs_spark
+def test_spark_runs_with_the_constants_that_are_set(tmp_path):
+    (text := tmp_path / "in.txt").write_text("a b b\n")
+    command = ["run", "top-words", str(text), "--engine", "spark", "--set", "TOP=1"]
+    done = subprocess.run([sys.executable, "-m", "mrviz", *command], capture_output=True, text=True)
+    assert done.stdout == "b\t2\n"
