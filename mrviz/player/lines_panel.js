@@ -1,6 +1,7 @@
 // @ts-check
 // The panel of "Line by line": the code, the variables, and what the call has read and written.
 import { html, withCommas } from "./dom.js";
+import { noteLongestLine } from "./listing.js";
 
 const MOST_LISTED = 10;
 const WAITING = "Running this call again, to record its steps…";
@@ -89,6 +90,7 @@ export class LinesPanel {
       const css = this.rows.size && !this.rows.has(number - 1) ? "after-gap" : null;
       this.rows.set(number, html("div", { class: css }, html("i", {}, String(number)), html("code", {}, ...pieces)));
     }
+    noteLongestLine(this.code, [...this.rows.keys()].map((number) => source[number - 1] ?? []));
     this.code.replaceChildren(...this.rows.values());
   }
 

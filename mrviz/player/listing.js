@@ -1,6 +1,16 @@
 // @ts-check
 // The job's code beside the figure, with the lines that the step calls lit.
-import { html } from "./dom.js";
+import { html, largest, sum } from "./dom.js";
+
+/**
+ * Tells the style sheet how long the longest line in a block is, so that its font can shrink to fit.
+ * @param {HTMLElement} block @param {[string, string][][]} lines  each as pieces with their CSS classes
+ */
+export function noteLongestLine(block, lines) {
+  const lengths = lines.map((pieces) => sum(pieces.map(([, text]) => text.length)));
+  block.style.setProperty("--longest", String(largest(lengths)));
+  return block;
+}
 
 export class Listing {
   constructor() {

@@ -1,6 +1,7 @@
 // One call, beside the job's code for it. It covers the columns that the step does not use.
 import { html } from "./dom.js";
 import { fitText, mustFit, overflows } from "./fitting.js";
+import { noteLongestLine } from "./listing.js";
 import { placePanel } from "./panel_place.js";
 
 /**
@@ -23,7 +24,7 @@ export function showCall(panel, layout, step, index) {
   panel.replaceChildren(
     html("h3", {}, `${code.title}, call ${index + 1} of ${step.calls.length} shown`),
     html("div", { class: "rows" }, ...given.map(([name, items]) => row(name, items))),
-    code.note ? html("p", {}, code.note) : html("pre", {}, ...lines),
+    code.note ? html("p", {}, code.note) : noteLongestLine(html("pre", {}, ...lines), code.lines),
     html("div", { class: "rows" }, row("writes", wrote.length ? wrote : ["nothing"]), ...(printed.length ? [row("prints", printed)] : [])),
   );
   if (!mustFit(panel) || !overflows(panel)) return;

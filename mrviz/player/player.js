@@ -276,7 +276,7 @@ export class Player {
 
   /** A run that opens at its end has not been watched yet, so the first step leads to its start. */
   rewinds() {
-    return Boolean(this.scene) && !this.lines.id && this.fresh && this.place.step === "output" && !this.hasRound(1);
+    return Boolean(this.scene) && !this.lines.id && this.fresh && this.place.step === "output" && this.story.showsResult(this.round);
   }
 
   jumpTo(index) {
@@ -361,7 +361,7 @@ export class Player {
     clearTimeout(this.timer);
     if (!this.playing) this.controls.update();
     else if (this.lines.id && this.index() === this.positions().length - 1) this.goTo(this.positions()[0]);
-    else if (this.index() === this.positions().length - 1 && !this.hasRound(1)) this.goTo(START, 0);
+    else if (this.rewinds() || (this.index() === this.positions().length - 1 && !this.hasRound(1))) this.goTo(START, 0);
     else this.advance();
   }
 
@@ -389,7 +389,7 @@ export class Player {
     figure.light(lit, traced?.chips ?? line?.latest);
     const told = this.tracing.speaks ? traced : null;
     const failed = !told && (line ? line.hasFailed : Boolean(scene.failed) && step === scene.steps.at(-1) && !call);
-    const welcome = step.name === "output" && !this.hasRound(1) && this.welcome ? `${this.welcome} ` : "";
+    const welcome = step.name === "output" && this.story.showsResult(this.round) && this.welcome ? `${this.welcome} ` : "";
     this.controls.say(told?.words ?? welcome + (call ?? step).caption, failed, this.sends ? told?.assign : undefined);
     const origin = this.story.hasRounds && this.tracing.origin(this.round);
     this.strip.update(this.round, origin ? this.story.follow(origin.round, origin.chips) : undefined);

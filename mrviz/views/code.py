@@ -106,10 +106,10 @@ _TITLES = {
     "reducer_cleanup": "The reducer's cleanup",
 }
 _PARTITIONERS = {
-    "hash": "Hadoop's default: (hash of the key & 0x7fffffff) % reducers.",
+    "hash": "The default: (hash of the key & 0x7fffffff) % reducers.",
     "murmur": "(Murmur3 hash of the key's text & 0x7fffffff) % reducers.",
     "range": "The partition is the number of cut points at or before the key.",
-    "manual": "Keys that you do not assign use Hadoop's hash.",
+    "manual": "Keys that you do not assign go by their hash.",
 }
 
 

@@ -12,7 +12,6 @@ from mrviz.model.cluster import Cluster
 from mrviz.model.limits import APP
 from mrviz.model.trace import Trace, round_of
 from mrviz.player.export import export_page
-from mrviz.teach.right_answer import RightAnswer
 from mrviz.ui.parts.check_report import check_report
 from mrviz.views import markup
 from mrviz.views.cluster.drawing import drawing
@@ -44,13 +43,6 @@ def first_output_lines(trace: Trace) -> str:
     lines = output_lines(trace)
     title = markup.heading("", f"Your job wrote {plural(len(lines), 'line')}")
     return title + markup.lines_block(lines, most=4)
-
-
-def beside_answer(trace: Trace, wanted: RightAnswer, most: int) -> tuple[str, str]:
-    """The right answer and the job's, each with the lines marked that the other lacks."""
-    got = wanted.lines_of(trace)
-    missing, extra = wanted.differences(got)
-    return markup.lines_block(wanted.lines, missing, most), markup.lines_block(got, extra, most)
 
 
 def run_check(trace: Trace, shown: View) -> list[str]:

@@ -39,12 +39,14 @@ def editor_pane(
         # The id keeps what is typed in one pane out of the other.
         own = controls.element("div", *boxes, id=f"mv-{pane}-pane", css="mv-stack")
         return box("writing", panes, html("own-input", own))
-    code, edit_id = view.program.source, state.tab.saved.edit_id(view.job)
+    code, edit_id = view.program_as_set.source, state.tab.saved.edit_id(view.job)
     said = _console(state, run, is_checked) if run else []
     return box(
         "writing",
         panes,
-        code_editor(view.job, edit_id, code, view.base.job.source, run),
+        code_editor(
+            view.job, edit_id, code, view.base.job.source, run, written=view.program.source
+        ),
         html("console", scrolled_to((code, last_press), *said)),
     )
 
@@ -57,11 +59,13 @@ def code_editor(
     run: Run | None,
     buttons: tuple[str, str] = ("Run", "Check"),
     has_passed: bool = False,
+    written: str = "",
 ) -> Component:
     """The editor. Its two buttons send the actions `run` and `check`, with the code as the value.
 
     A draft that was typed under this `edit_id` is shown in place of `code`. With
-    `has_passed`, the browser keeps a copy of `code` among its drafts.
+    `has_passed`, the browser keeps a copy of `code` among its drafts. `written` is `code` before
+    any control changed its constants.
     """
     failure = run.summary.failure if run else None
     data = {
@@ -69,6 +73,7 @@ def code_editor(
         "sitting": edit_id,
         # CodeMirror's lines end in LF, and the editor compares its text with this.
         "code": code.replace("\r\n", "\n"),
+        "written": written.replace("\r\n", "\n"),
         "original": original,
         "line": failure.line if failure else None,
         "run": buttons[0],

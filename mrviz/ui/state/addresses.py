@@ -28,7 +28,9 @@ def address(path: str, params: Mapping[str, str]) -> str:
 
 
 def params_in(query: str) -> Params:
-    return dict(parse_qsl(query, keep_blank_values=True))
+    pairs = parse_qsl(query, keep_blank_values=True)
+    constants = [text for name, text in pairs if name == "set"]  # this one may be repeated
+    return dict(pairs) | ({"set": ",".join(constants)} if constants else {})
 
 
 def is_embedded(params: Params) -> bool:

@@ -86,7 +86,8 @@ def _is_light(request: Request[Any]) -> bool:
 
 def _is_light_run(scenario: Scenario) -> bool:
     size, settings = input_bytes(scenario), scenario.settings
-    if scenario.job.sandboxed or size > _SMALL_INPUT:
+    # A constant can make a job do any amount of work.
+    if scenario.job.sandboxed or settings.constants or size > _SMALL_INPUT:
         return False
     if size > _SMALL_INPUT_FOR_ROUNDS and "driver" in definitions(scenario.job.source):
         return False
