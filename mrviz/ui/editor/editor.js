@@ -1,5 +1,6 @@
 // The job editor, as a Streamlit component.
 // Every change is kept in the browser's storage, so a reload loses nothing.
+import { withChangedLines } from "./constants.js";
 import { titleOf } from "./draft_title.js";
 import { fileName } from "./file_name.js";
 import { opened } from "./scripts.js";
@@ -97,6 +98,11 @@ class Editor {
     this.check.textContent = data.check;
     if (hasNewDrafts || data.sitting !== before?.sitting) this.sitDown();
     else if (!this.draft && data.code !== before.code) this.start(data.code);
+    else if (data.written && data.written === before.written && data.code !== before.code) {
+      // A control has changed a constant.
+      const insert = withChangedLines(this.text, before.code, data.code);
+      if (insert !== this.text) this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+    }
     if (data.passed) this.keepPassed();
     this.showState(true);
   }
@@ -115,7 +121,7 @@ class Editor {
     const isExercise = (one) => one.sitting.startsWith("exercise/");
     const older = drafts.find((draft) => draft.origin === original);
     this.draft = drafts.find((draft) => draft.sitting === sitting) ?? (isExercise(this.data) ? older : undefined);
-    this.start(this.draft?.text ?? code);
+    this.start(this.draft && this.draft.text !== this.data.written ? this.draft.text : code);
     const others = drafts.filter((draft) => ![code, original].includes(draft.text) && !isExercise(draft));
     const other = others.find((draft) => draft.name === name || draft.origin === original) ?? others[0];
     this.offer(this.draft || isExercise(this.data) ? undefined : other);
