@@ -20,6 +20,7 @@ from mrviz.cli import main
 from mrviz.engine.constants import constants_of, with_constants
 from mrviz.jobs import catalog
 from mrviz.model.limits import Refusal
+from mrviz.teach.course import OWN_LESSONS
 from mrviz.teach.lesson_file import read_lesson
 from mrviz.ui.compute import functions
 from mrviz.ui.compute.requests import RunJob
@@ -243,3 +244,12 @@ def test_a_lesson_can_name_constants():
     assert (part.view.constants["TOP"].value, part.goal.solution.constants["TOP"].value) == (2, 3)
     with pytest.raises(Refusal, match="no constant 'TIP'"):
         read_lesson("top.toml", LESSON.replace(b"TOP = 2", b"TIP = 2"))
+
+
+def test_a_student_turns_a_lesson_s_constant(tmp_path, monkeypatch):
+    (tmp_path / "top.toml").write_bytes(LESSON)
+    monkeypatch.setenv(OWN_LESSONS, str(tmp_path))
+    visit = Visit("course?lesson=top&answer=1&trying=1")
+    assert visit.do("set.TOP", "1").reload().results() == ["the5"]
+    visit.do("set.TOP", "3").reload()  # the job's own value, but not the lesson's
+    assert visit.value_of("set.TOP") == "3" and "Three." in visit.text
