@@ -124,9 +124,15 @@ def test_the_round_that_a_link_opens(query, expected):
 def test_the_opening_round_follows_the_loop_until_the_user_picks_one():
     visit = Visit("").do("job", "pagerank")
     assert open_round(visit) == (15, 16)
-    assert open_round(visit.do("set.FOLLOW", "0")) == (2, 3)
+    assert open_round(visit.reload().do("set.FOLLOW", "0")) == (2, 3)
     assert node(visit.screen, "figure").data["jump"] == visit.screen.ack.done
     visit.do("position", "step=output&round=last")
     assert open_round(visit.do("set.FOLLOW", "0.85")) == open_round(visit.reload()) == (16, 16)
     visit.do("position", "step=output&round=2")
     assert open_round(visit.do("set.FOLLOW", "0.5"))[0] == 2
+
+
+def test_back_undoes_a_constant_and_stays_at_the_end_of_the_loop():
+    visit = Visit("?job=pagerank")
+    first = visit.address
+    assert open_round(visit.do("set.FOLLOW", "0").do("open.return", first)) == (15, 16)

@@ -42,7 +42,17 @@ class EditableRunState(RunState):
         view = self.view
         # A link that names a place and no round has always meant that place in the last round.
         has_place = view.step != LAST_STEP or view.call is not None or view.stage
-        self.follows = None if view.round is not None else "last" if has_place else "opening"
+        self.follows, self.settled = "last" if has_place else "opening", view.round
+        if view.round is not None:
+            run = self.run()[0]
+            self.follows = "opening" if run and view.round == self._opening_round(run) else None
+
+    def _opening_round(self, run: Run) -> int | None:
+        rounds = run.summary.rounds
+        if len(rounds) > 1 and "reduce" not in rounds[-1].steps:  # or else it is the last
+            with suppress(Refusal):
+                return self.tab.results.get(Derive(opening_round, run))
+        return None
 
     def settle_round(self) -> None:
         """Give the view the round that it follows, which only the run can tell."""
@@ -50,13 +60,12 @@ class EditableRunState(RunState):
             self.follows = "last" if self.view.round is None else None
         index = self.view.round
         if self.follows and (run := self.run()[0]):
-            rounds = run.summary.rounds
-            ends_in_a_map = len(rounds) > 1 and "reduce" not in rounds[-1].steps
-            index = self.tab.results.get(Derive(opening_round, run)) if ends_in_a_map else None
+            index = self._opening_round(run)
             if self.follows == "opening" and index != self.view.round:
                 self.jump = self.tab.action_number
             elif self.follows == "last" and index is not None:
-                index = len(rounds) - 1  # by its number, since a link with none opens on another
+                # The address names it, since one with no round opens on another.
+                index = len(run.summary.rounds) - 1
         self.view, self.settled = replace(self.view, round=index), index
 
     @property
