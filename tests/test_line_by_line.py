@@ -93,6 +93,24 @@ def test_a_total_that_is_reset_in_its_loop_is_seen_at_its_line(job):
     assert (call["code"], call["failsAt"], call["note"]) == ([5, 6, 7, 8, 9, 10], None, "")
 
 
+def test_a_caption_says_which_way_an_if_or_a_loop_went(job):
+    source = """def mapper(offset, line, context):
+    for word in line.split():
+        try:
+            if int(word) > 1:
+                context.write(word, 1)
+        except ValueError:
+            pass
+"""
+    captions = column(shown(job(source, "1 2 x"), "0.map.0.0.0"), "caption")
+    assert [text for text in captions if text.startswith("Line 4")] == [
+        "Line 4 has run. Its condition is false.",
+        "Line 4 has run. Its condition is true.",
+        "Line 4 has run.",
+    ]
+    assert [text for text in captions if "loop" in text] == captions[-1:]
+
+
 def test_a_helper_module_is_entered_and_a_long_statement_is_one_step(job):
     source = """from text import words
 def mapper(offset, line):

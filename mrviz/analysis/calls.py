@@ -6,25 +6,26 @@ from mrviz.model.call_id import ROLES, CallId, Hook
 from mrviz.model.trace import Call, Calls, Segment, Trace
 
 
-def batches(trace: Trace, step: str) -> dict[CallId, Calls]:
-    """Each task's calls in a step, or each segment's for a combiner, under the first one's name."""
+def batches(trace: Trace, step: str, only: slice = slice(None)) -> dict[CallId, Calls]:
+    """Each task's calls in a step, or each segment's for a combiner, under the first one's name.
+
+    `only` picks some of the tasks.
+    """
     if step in ("map", "reduce"):
         tasks = trace.mapped if step == "map" else trace.reduced
-        return {CallId(trace.index, step, n): calls for n, calls in enumerate(tasks)}
-    is_first = step == "combine"
-    tasks_before, tasks_after = (
+        return {CallId(trace.index, step, n): tasks[n] for n in range(len(tasks))[only]}
+    is_first, found = step == "combine", {}
+    given, made = (
         (trace.spills, trace.combined) if is_first else (trace.merged_spills, trace.segments)
     )
-    found = {
-        CallId(trace.index, step, n, index): segment.calls
-        for n, segments in enumerate(tasks_after)
-        for index, segment in enumerate(segments)
-        if segment.calls is not None and (is_first or segment.spill is None)
-    }
-    if trace.streams and trace.failure and trace.failure.stage == step and tasks_after:
-        n, done = len(tasks_after) - 1, len(tasks_after[-1])
-        for segment in tasks_before[n][done : done + 1]:
-            found[CallId(trace.index, step, n, done)] = _unfinished(segment, len(trace.pairs))
+    script_failed = trace.streams and trace.failure and trace.failure.stage == step
+    for n in range(min(len(given), len(made)))[only]:
+        for index, segment in enumerate(made[n]):
+            if segment.calls is not None and (is_first or segment.spill is None):
+                found[CallId(trace.index, step, n, index)] = segment.calls
+        if script_failed and (done := len(made[n])) < len(given[n]):
+            unfinished = _unfinished(given[n][done], len(trace.pairs))
+            found[CallId(trace.index, step, n, done)] = unfinished
     return found
 
 
@@ -35,7 +36,7 @@ def _unfinished(segment: Segment, next_pair: int) -> Calls:
 
 def batch_of(trace: Trace, call: CallId) -> Calls | None:
     """The calls that this one is among, or None if the run did not make it."""
-    calls = batches(trace, call.step).get(call._replace(call=0))
+    calls = batches(trace, call.step, slice(call.task, call.task + 1)).get(call._replace(call=0))
     if calls is None or call == failed_call(trace):
         return calls
     if isinstance(call.call, str):
@@ -58,7 +59,7 @@ def read_and_written(calls: Calls, call: CallId) -> Call:
         return Call((), calls.hooks().get(call.call, nothing))
     if call.call < len(calls):
         return calls[call.call]
-    bounds = [0, *calls.input_ends][call.call : call.call + 2]
+    bounds = [0, *calls.input_ends][call.call : call.call + 2] or [0]
     return Call(calls.inputs[bounds[0] : bounds[-1]], nothing)
 
 
@@ -84,7 +85,7 @@ def failed_call(trace: Trace) -> CallId | None:
         return None
     if failure.written is not None:
         return writer_of(trace, failure.written)
-    made = batches(trace, failure.stage) if failure.stage in ROLES else {}
+    made = batches(trace, failure.stage, slice(-1, None)) if failure.stage in ROLES else {}
     if not made:
         return None
     first, calls = next(reversed(made.items()))

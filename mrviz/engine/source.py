@@ -63,12 +63,16 @@ def programs(source: str) -> list[CodeType]:
     """Compile each file of the job: its main code or its scripts, and its helper modules."""
     if len(source) > MAX_JOB_CHARACTERS:
         raise JobFailed(Failure("too-long"))
-    others = [section.code for section in sections_in(source)]
-    if script_rounds(source):
-        return list(map(compiled, others))
-    if not is_mrjob(source) and (line := _streaming_line(parse(main_code(source)))):
+    is_plain = not (script_rounds(source) or is_mrjob(source))
+    if is_plain and (line := _streaming_line(parse(main_code(source)))):
         raise JobFailed(Failure("streaming", line=line))
-    return list(map(compiled, [main_code(source), *others]))
+    return list(map(compiled, files_of(source).values()))
+
+
+def files_of(source: str) -> dict[int, str]:
+    """The code of each file of the job, by the line of its heading. The main code has 0."""
+    main = {} if script_rounds(source) else {0: main_code(source)}
+    return main | {section.line: section.code for section in sections_in(source)}
 
 
 def definitions(source: str) -> dict[str, ast.stmt]:

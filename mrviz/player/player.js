@@ -3,7 +3,7 @@ import { chooseCall, hasCalls } from "./choosing_call.js";
 import { Controls } from "./controls.js";
 import { html } from "./dom.js";
 import { Figure } from "./figure.js";
-import { fitText, mustFit } from "./fitting.js";
+import { fitText, mustFit, stageSize } from "./fitting.js";
 import { handleKey } from "./keys.js";
 import { LineByLine, placeOf } from "./lines.js";
 import { Listing } from "./listing.js";
@@ -122,8 +122,8 @@ export class Player {
     }
     Object.assign(this, { options, sends, welcome: this.stepped ? "" : welcome });
     if (place) Object.assign(this, { place, playing: false, byCall: place.call !== null, fresh: !guided });
-    const isGone = this.lines.receive(options.lines ?? "null", this.place.lines, isNewRun) || !sent || !["figure", "code"].includes(shows);
-    if (this.place.lines && isGone) this.hooks.moved?.((this.place = { ...this.place, lines: null }));
+    const isGone = this.lines.receive(options.lines ?? "null", this.place.lines, isNewRun) || !["figure", "code"].includes(shows);
+    if (sent && this.place.lines && isGone) this.hooks.moved?.((this.place = { ...this.place, lines: null }));
     if (place) this.lines.open("");
     this.useLines();
     this.element.classList.toggle("alone", Boolean(options.alone));
@@ -148,7 +148,7 @@ export class Player {
 
   /** Open or close Line by line, as the place says. */
   useLines() {
-    this.lines.open(this.place.lines ?? "");
+    this.lines.open((this.story && this.place.lines) || "");
     this.element.classList.toggle("by-lines", Boolean(this.lines.id));
   }
 
@@ -223,12 +223,12 @@ export class Player {
   }
 
   resized() {
-    return `${this.size}` !== `${[this.stage.offsetWidth, this.stage.offsetHeight]}`;
+    return `${this.size}` !== `${stageSize(this.stage)}`;
   }
 
   fit() {
     this.ruler ??= new Ruler(getComputedStyle(this.stage).fontFamily);
-    this.size = [this.stage.offsetWidth, this.stage.offsetHeight];
+    this.size = stageSize(this.stage);
     this.figure.load(this.scene, this.ruler, ...this.size, this.presenting, mustFit(this.stage));
   }
 

@@ -9,12 +9,10 @@ from types import FrameType
 from typing import Any, Literal, NamedTuple
 
 from mrviz.engine.failures import last_job_line
-from mrviz.engine.source import parse
+from mrviz.engine.source import files_of, parse
 from mrviz.engine.values import Values, job_frame
 from mrviz.model.failure import SOURCE_NAME
-from mrviz.model.job_text import main_code, sections_in
 from mrviz.model.recording import MOST_STEPS, Ending, Step
-from mrviz.model.streaming import script_rounds
 from mrviz.runners.replay.variables import Snapshot, compared, snapshot
 
 _LONGEST_PRINT = 500  # characters, for one step
@@ -188,8 +186,7 @@ def _statements(source: str) -> dict[int, tuple[int, int]]:
     """
     found: dict[int, tuple[int, int]] = {}
     loops: set[int] = set()
-    files = [one.code for one in sections_in(source)]
-    for code in files if script_rounds(source) else [main_code(source), *files]:
+    for code in files_of(source).values():
         for node in ast.walk(parse(code)):
             if not isinstance(node, ast.stmt) or isinstance(node, ast.Match):
                 continue

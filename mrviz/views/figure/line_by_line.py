@@ -1,6 +1,5 @@
 """Turns the recording of one call into what "Line by line" shows. player/lines.js draws it."""
 
-import ast
 import re
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
@@ -14,13 +13,11 @@ from mrviz.analysis.calls import (
     read_and_written,
 )
 from mrviz.analysis.line_by_line import record_call
-from mrviz.engine.source import parse
 from mrviz.model.call_id import CallId
-from mrviz.model.job_text import main_code, sections_in
-from mrviz.model.recording import MOST_STEPS, MOST_VALUES, Recording, Step, Variable
+from mrviz.model.recording import MOST_STEPS, MOST_VALUES, Recording, Variable
 from mrviz.model.trace import Calls, Trace, rounds_of
-from mrviz.views.code import source_lines
 from mrviz.views.failures import cause
+from mrviz.views.figure.outline import Outline
 from mrviz.views.figure.scene import SceneBuilder
 from mrviz.views.finding_calls import call_title
 from mrviz.views.steps import STEPS
@@ -140,6 +137,7 @@ class _Steps:
         in_the_figure = [show_pair(trace, pair) for pair in self.written]
         self.writes = in_the_figure + list(map(clip, recording.writes[len(in_the_figure) :]))
         self.values = [clip(text, 60) for text in recording.values]
+        self.outline = Outline(trace.scenario.job.source)
         self.fails_at = self._failing_step()
 
     def shown(self, find: str) -> ShownCall:
@@ -153,7 +151,7 @@ class _Steps:
             "limit": MOST_STEPS,
             "steps": [self._step(n) for n in range(len(self.steps))],
             "failsAt": self.fails_at,
-            "code": _lines_around(source, self.steps),
+            "code": self.outline.lines_around(step.line for step in self.steps),
             "isScript": self.trace.streams,
             "values": self.values,
             "valueCount": self.recording.value_count,
@@ -196,7 +194,8 @@ class _Steps:
         """Say what a step did."""
         step, is_last = self.steps[n], n == len(self.steps) - 1
         if n == self.fails_at and self.trace.failure:
-            yield f"The job fails at line {step.line}. {clip(cause(self.trace.failure), 400)}"
+            why = clip(cause(self.trace.failure), 400).removesuffix(".")
+            yield f"The job fails at line {step.line}. {why}."
             return
         if step.kind == "start":
             yield f"The function {clip(step.function, 40)} starts."
@@ -206,6 +205,8 @@ class _Steps:
             yield f"Line {step.line} calls {clip(self.steps[n + 1].function, 40)}."
         else:
             yield f"Line {step.line} has run."
+        if step.kind != "start" and (way := self._way_taken(n)):
+            yield way
         read, written = (self.steps[n - 1].read, self.steps[n - 1].written) if n else (0, 0)
         if step.read > read:
             noun = "line" if self.trace.streams else "value"
@@ -221,6 +222,24 @@ class _Steps:
             yield f"It printed “{clip(step.printed.strip(), 70)}”"
         if is_last and self.recording.ending == "whole":
             yield f"That is the end of the {'script' if self.trace.streams else 'call'}."
+
+    def _way_taken(self, n: int) -> str:
+        """Say which way an if or a loop went, where the next step shows that."""
+        step, following = self.steps[n], self.steps[n + 1 : n + 2]
+        if not (block := self.outline.blocks.get(step.line)):
+            return ""
+        if self.recording.ending != "whole" and n >= MOST_STEPS - 1:
+            return ""  # the next step was not recorded
+        goes_in = False
+        for after in following:
+            if after.kind != "return":  # or else the function has ended
+                is_elsewhere = after.kind == "start" or after.function != step.function
+                if is_elsewhere or after.line in self.outline.handlers:
+                    return ""
+                goes_in = after.line in block.body
+        if block.is_a_for:
+            return "" if goes_in else "The loop has nothing more to take, so it ends."
+        return f"Its condition is {'true' if goes_in else 'false'}."
 
     def _chips(self, find: str) -> ShownCall:
         """The chips that stand for what the call reads and writes, and for all that came before."""
@@ -250,19 +269,3 @@ def _comes_before(name: str, call: CallId) -> bool:
     other = CallId.parse(name)
     index = {"setup": -1, "cleanup": 2**31}.get(str(call.call), call.call)
     return other is not None and other[2:] < (call.task, call.segment, index)
-
-
-def _lines_around(source: str, steps: Sequence[Step]) -> list[int]:
-    """The numbers of the lines to show: each function that a step is in, or else its whole file."""
-    text, shown = source_lines(source), set[int]()
-    files = [(1, main_code(source)), *((one.line, one.code) for one in sections_in(source))]
-    for line in {step.line for step in steps if 0 < step.line <= len(text)}:
-        if line in shown:
-            continue
-        start, code = [one for one in files if one[0] <= line][-1]
-        functions = (n for n in ast.walk(parse(code)) if isinstance(n, ast.FunctionDef))
-        spans = (range(n.lineno, (n.end_lineno or 0) + 1) for n in functions)
-        whole_file = range(start, len(source_lines(code)) + 1)
-        shown.update(next((span for span in spans if line in span), whole_file))
-        shown.update([start] if start > 1 else ())  # the file's heading
-    return sorted(shown)
