@@ -42,10 +42,9 @@ class ControlsPage(RunPage):
         except Refusal as refusal:
             state.problems = [f"Part of this link was ignored. {refusal}"]
 
-    def params(self) -> Params:
+    def goal_params(self) -> Params:
         view, start = self.state.view, self.part.view
         return {
-            **super().params(),
             **({"version": self._version()} if view.program != start.program else {}),
             **options.differences(start.settings, view.settings),
             **machines.differences(start.cluster, view.cluster),
@@ -72,7 +71,8 @@ class ControlsPage(RunPage):
         allowed = self.goal.controls if self.trying else ()
         if name == "send":
             return "assign" in allowed or "partitioner" in allowed
-        return ("splits" if name.startswith("split-") else name.removesuffix("-one")) in allowed
+        control = name.removeprefix("set.").removesuffix("-one")
+        return ("splits" if control.startswith("split-") else control) in allowed
 
     def check_goal(self) -> str | None:
         goal, state = self.goal, self.state

@@ -39,6 +39,10 @@ class RunPage(LessonPage):
     def restore_goal(self, params: Params) -> None:
         """Take up the work at the goal that the parameters name."""
 
+    def goal_params(self) -> Params:
+        """The parameters that name the work at the goal."""
+        return {}
+
     def restore(self, params: Params) -> None:
         super().restore(params)
         state = self.state
@@ -54,7 +58,7 @@ class RunPage(LessonPage):
         position = state.position_params(self.first_step, start.round, start.time)
         is_usual = state.view.show == self.usual_show()
         show = {"show": state.view.show} if state.view.show and not is_usual else {}
-        return super().params() | position | show
+        return super().params() | self.goal_params() | position | show
 
     def usual_show(self) -> str | None:
         """What this phase shows, until the student picks something else."""
