@@ -13,10 +13,44 @@ const TALLY = 62; // a partition cell that holds only a count
 
 /** @typedef {{x: number, w: number, inner: number, indent: number, tight: boolean}} Column  inner is for chips */
 
+/** What each column holds, measured once for all the layouts that are tried for a scene. */
+export class Measures {
+  known = new Map();
+
+  /**
+   * @param {Map<string, import("./types.js").Cluster[][]>} contents  every state of every cell
+   * @param {import("./flow.js").Sizes} sizes  of chips that are not clipped
+   */
+  constructor(contents, sizes) {
+    Object.assign(this, { contents, sizes });
+  }
+
+  /** The largest result of `measure` over every state of a column's cells, remembered as `what`. */
+  largestIn(column, what, measure) {
+    const name = `${column} ${what}`;
+    if (!this.known.has(name)) {
+      const states = [...this.contents].filter(([cell]) => cell[0] === column).flatMap(([, all]) => all);
+      this.known.set(name, largest(states.map(measure)));
+    }
+    return this.known.get(name);
+  }
+
+  widestChip(column) {
+    return this.largestIn(column, "chip", (state) => largest(state.flatMap(({ chips }) => chips.map(this.sizes.chip))));
+  }
+
+  widestCluster(column) {
+    return this.largestIn(column, "cluster", (state) => largest(state.map((cluster) => clusterWidth(cluster, this.sizes))));
+  }
+
+  widthFor(column, rows) {
+    return this.largestIn(column, `${rows} rows`, (state) => widthForRows(state, this.sizes, rows, WIDEST_ROW[column]));
+  }
+}
+
 /**
  * @param {import("./types.js").Scene} scene
- * @param {Map<string, import("./types.js").Cluster[][]>} contents  every state of every cell
- * @param {import("./flow.js").Sizes} sizes  of chips that are not clipped
+ * @param {Measures} measures
  * @param {number} width
  * @param {number} across  how many partition cells stand side by side
  * @param {(column: string) => boolean} squat  whether its titles stand beside the chips
@@ -24,8 +58,8 @@ const TALLY = 62; // a partition cell that holds only a count
  * @param {import("./narrow.js").Part} part  the columns to draw
  * @returns {Record<string, Column>}
  */
-export function shareWidth(scene, contents, sizes, width, across, squat, rowsIn, { drawn, favoured }) {
-  const names = [...drawn];
+export function shareWidth(scene, measures, width, across, squat, rowsIn, { drawn, favoured }) {
+  const [names, { sizes }] = [[...drawn], measures];
   const titles = {
     s: scene.maps.map((lane) => lane.split.split(" · ")[0]),
     m: scene.maps.map((lane) => lane.title),
@@ -38,20 +72,17 @@ export function shareWidth(scene, contents, sizes, width, across, squat, rowsIn,
   const edges = (name) => (name === "x" ? 0 : 2 * BOX_PAD + indent(name));
   const needs = names.map((name) => {
     if (name === "x") return SHUFFLE;
-    const states = [...contents].filter(([cell]) => cell[0] === name).flatMap(([, all]) => all);
-    const clusters = states.flat();
     const bare = name === "p" ? across * TALLY + 4 : edges(name) + (squat(name) ? MORE : title(name));
     const floor = Math.max(bare, 70);
     const extra = scene.note && name !== "s" ? MORE : 0;
-    const chip = largest(clusters.flatMap((cluster) => cluster.chips.map(sizes.chip))) + extra;
-    const row = largest(clusters.map((cluster) => clusterWidth(cluster, sizes)));
+    const chip = measures.widestChip(name) + extra;
+    const row = measures.widestCluster(name);
     // A split's title names its file, and in a join that matters as much as its lines.
     const named = name === "s" && !squat(name) ? largest(scene.maps.map((lane) => sizes.label(lane.split))) : 0;
     const widest = scene.note && name === "s" ? 150 : WIDEST_CHIP[name];
     const least = Math.max(floor, Math.min(Math.max(chip, Math.min(named, 190)), widest) + edges(name));
     // With this width, all its chips show in the height that it has. A large run is folded anyway.
-    const mayWrap = !scene.note && name !== "s";
-    const unfolded = mayWrap ? largest(states.map((state) => widthForRows(state, sizes, rowsIn(name), WIDEST_ROW[name]))) : 0;
+    const unfolded = scene.note || name === "s" ? 0 : measures.widthFor(name, rowsIn(name));
     const enough = Math.max(least, unfolded + edges(name));
     const wanted = Math.max(enough, Math.min(row, WIDEST_ROW[name]) + edges(name));
     return { floor, first: favoured.includes(name) ? least : floor, least, enough, wanted, most: "mpr".includes(name) && row > 900 ? 900 : wanted };

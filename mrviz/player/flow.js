@@ -67,7 +67,9 @@ export function clusterWidth({ chips, label }, sizes) {
  * @param {number} rows @param {number} most
  */
 export function widthForRows(clusters, sizes, rows, most) {
-  let [low, high] = [Math.floor(largest(clusters.flatMap(({ chips }) => chips.map(sizes.chip)))), most];
+  const widths = clusters.flatMap(({ chips }) => chips.map(sizes.chip));
+  if (widths.length <= rows) return largest(widths);
+  let [low, high] = [Math.floor(largest(widths)), most];
   while (low < high) {
     const middle = Math.floor((low + high) / 2);
     if (flow(clusters, sizes, middle, false).rows <= rows) high = middle;

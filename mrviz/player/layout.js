@@ -1,5 +1,5 @@
 // Places every box once for a scene, so that nothing but the chips moves between steps.
-import { BADGE, BOX_PAD, shareWidth } from "./columns.js";
+import { BADGE, BOX_PAD, Measures, shareWidth } from "./columns.js";
 import { largest, sum } from "./dom.js";
 import { ROW, flow } from "./flow.js";
 import { inParts, wholeOf } from "./narrow.js";
@@ -57,17 +57,26 @@ export function layOut(scene, ruler, width, height, large, fitted, grows) {
     }
   }
   const natural = new Map(Object.entries(scene.chips).map(([id, chip]) => [id, ruler.shape(chip)]));
+  const measures = new Measures(contents, sizesOf(scene, ruler, natural));
   const plan = (zoom, part = wholeOf(scene), tall = height) => {
     const size = { width: width / zoom, height: tall / zoom };
-    return new Planner(scene, ruler, contents, natural, size, part).layout(zoom);
+    return new Planner(scene, ruler, measures, natural, size, part).layout(zoom);
   };
+  if (width < NARROWEST && !fitted) return inParts(scene, plan, { width, height, grows, fits: false });
   const few = natural.size < (width * height) / 1500; // or no zoom can fit, so try none
   const usual = readable(plan, scene, width, height, large, few);
   const whole = fitted ? fittedInto(usual, plan, scene, width, height) : usual;
-  const fits = fitted || width >= WIDE * SMALLEST || (width >= NARROWEST && !whole.cramped);
+  const fits = fitted || width >= WIDE * SMALLEST || !whole.cramped;
   if (fits && !grows) return scene.steps.map(() => whole);
   return inParts(scene, plan, { width, height, grows, fits });
 }
+
+/** @returns {import("./flow.js").Sizes} */
+const sizesOf = (scene, ruler, shapes) => ({
+  chip: (id) => shapes.get(id).w,
+  label: (text) => ruler.width(text) + 4,
+  count: (id) => scene.chips[id].n,
+});
 
 /** The drawing that shows the most without scrolling. Only a small frame has smaller text to show more. */
 function fittedInto(usual, plan, scene, width, height) {
@@ -105,20 +114,15 @@ function readable(plan, scene, width, height, large, few) {
 }
 
 class Planner {
-  constructor(scene, ruler, contents, natural, { width, height }, part) {
-    Object.assign(this, { scene, contents, width, drawn: part.drawn, cells: new Map(), tasks: [], roomy: true });
+  constructor(scene, ruler, measures, natural, { width, height }, part) {
+    Object.assign(this, { scene, contents: measures.contents, width, drawn: part.drawn, cells: new Map(), tasks: [], roomy: true });
     this.top = scene.side.length ? HEADINGS + SIDE_ROW : HEADINGS;
     this.room = height - this.top - 2;
     // Without the map column, each task's title stands above its partitions.
     this.aboveStack = this.draws("p") && !this.draws("m") ? BOX_TITLE - 2 : 0;
     this.chooseGrid();
-    const sizes = (shapes) => ({
-      chip: (id) => shapes.get(id).w,
-      label: (text) => ruler.width(text) + 4,
-      count: (id) => scene.chips[id].n,
-    });
     const [squat, rowsIn] = [(name) => this.squat(name), (name) => this.rowsIn(name)];
-    this.columns = shareWidth(scene, contents, sizes(natural), width - 2, this.across, squat, rowsIn, part);
+    this.columns = shareWidth(scene, measures, width - 2, this.across, squat, rowsIn, part);
     this.cramped = Object.values(this.columns).some((column) => column.tight);
     if (this.cramped) this.roomy = false;
     this.shapes = new Map();
@@ -127,7 +131,7 @@ class Planner {
       this.shapes.set(id, shape.w <= inner ? shape : ruler.shape(scene.chips[id], inner));
       if (shape.w > inner) this.roomy = false;
     }
-    this.sizes = sizes(this.shapes);
+    this.sizes = sizesOf(scene, ruler, this.shapes);
     this.measured = new Map();
   }
 
@@ -201,7 +205,8 @@ class Planner {
   /** Try ever denser settings until the lanes fit, then spread what room is left. */
   fit(count, heightOf) {
     const tries = [[true, Infinity], [false, Infinity]];
-    for (let most = MOST_ROWS; most >= 1; most--) tries.push([false, most]);
+    const fullest = Math.min(MOST_ROWS, Math.floor(this.room / ROW)); // more rows than this never fit
+    for (let most = Math.max(1, fullest); most >= 1; most--) tries.push([false, most]);
     let [heights, rowsOf] = [[], null];
     for (const [loose, most] of tries) {
       rowsOf = (cell) => Math.min(most, this.rowsNeeded(cell, loose));

@@ -104,6 +104,7 @@ class ExplorePage(Page):
         state, before = self.state, previous.state.view
         state.linked = state.linked or previous.state.linked
         if state.view.program == before.program:
+            state.follows, state.settled = previous.state.follows, before.round
             state.view = replace(
                 state.view,
                 step=before.step,
