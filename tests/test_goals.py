@@ -1,5 +1,8 @@
 """A goal's closing text must be true however the goal was reached."""
 
+from importlib import import_module
+from pathlib import Path
+
 import pytest
 from goals import reached
 from support import answer, lines
@@ -103,6 +106,8 @@ CLAIMS = {
     "streaming/0": lambda run: lines(run) == ["fog\t1", "rain\t3", "sun\t2"],
     "join/0": lambda run: run.comparators.sort is None,
 }
+for path in sorted(Path(__file__).parent.glob("claims/*.py")):  # those of the later units
+    CLAIMS |= import_module(f"claims.{path.stem}").CLAIMS
 PARTS = {
     f"{one.name}/{n}": part
     for one in built_in_lessons()
