@@ -45,6 +45,8 @@ def test_printing_the_values_uses_none_up(job):
         ("len(counts)", "len(counts) does not work, because counts is not a list."),
         ("counts[0]", "counts[0] does not work, because counts is not a list."),
         ("counts.sort()", "counts.sort does not work, because counts is not a list."),
+        ("context.write(word, counts)", "Writing counts does not work"),
+        ("yield word, [counts]", "Writing counts does not work"),
         ("counts + 1", "because counts is not a list or a single value."),
     ],
 )

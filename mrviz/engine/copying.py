@@ -5,6 +5,7 @@ The reader builds its own object from those bytes, so what it changes has no eff
 
 from typing import Any
 
+from mrviz.engine.values import Values
 from mrviz.model.failure import LimitReached, short
 from mrviz.model.limits import MAX_NESTING
 
@@ -14,6 +15,8 @@ UNCHANGING = frozenset({str, int, float, bool, type(None)})
 def copied(item: Any, depth: int = 0) -> Any:
     """The item as it is now. One that no pair can hold is left as it is, to be refused later."""
     if not isinstance(item, tuple | list | dict):
+        if type(item) is Values:  # failures.py adds the job's own name for them
+            raise LimitReached("not-a-list", name="values", use="Writing them", wanted="a list")
         if depth and item is not None and not isinstance(item, str | int | float):
             raise LimitReached("unwritable", item=f"The item {short(item)}")
         return item

@@ -59,11 +59,13 @@ def last_job_line(error: BaseException) -> tuple[FrameType | None, int | None]:
 
 def _misused_values(error: BaseException, frame: FrameType) -> dict[str, str] | None:
     """The facts of the failure, if the job took its values for a list or for a single value."""
-    if not (isinstance(error, TypeError | AttributeError) and "'Values'" in str(error)):
+    is_written = isinstance(error, LimitReached) and error.kind == "not-a-list"
+    is_misused = isinstance(error, TypeError | AttributeError) and "'Values'" in str(error)
+    if not ((is_written or is_misused) and (name := name_of_values(frame))):
         return None
-    if not (name := name_of_values(frame)):
-        return None
-    if isinstance(error, NotSubscriptable):
+    if is_written:
+        use = f"Writing {name}"
+    elif isinstance(error, NotSubscriptable):
         use = f"{name}[{error.index}]"
     elif isinstance(error, AttributeError):
         use = f"{name}.{error.name}"

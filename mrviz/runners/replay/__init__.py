@@ -220,7 +220,7 @@ class _ScriptReplay(python.Streams):
         ]
         given = self._lines[self._first_line :]
         values = [as_python(line.decode(errors="replace")) for line in given[:MOST_VALUES]]
-        writes = list(map(as_python, lines[before:][:MOST_VALUES]))
+        writes = [line[:200] for line in lines[before:][:MOST_VALUES]]
         return Recording(steps, values, len(given), writes, before, recorder.ending)
 
     def _is_heard(self) -> bool:

@@ -99,7 +99,7 @@ class Recorder:
             self._seen[frame] = snapshot(frame)
             arguments = (one for one in frame.f_locals.values() if type(one) is Values)
             self.given = self.given or next(arguments, None)
-            if _has_locals(frame):
+            if _has_locals(frame) and not _is_an_expression(frame):
                 self._add(frame, "start")
         return self._on_event if self._is_on else None
 

@@ -195,7 +195,9 @@ class _Steps:
         step, is_last = self.steps[n], n == len(self.steps) - 1
         if n == self.fails_at and self.trace.failure:
             why = clip(cause(self.trace.failure), 400).removesuffix(".")
-            yield f"The job fails at line {step.line}. {why}."
+            later = ", after more steps than are recorded" if self.recording.ending == "cut" else ""
+            line = (self.trace.failure.line if later else None) or step.line
+            yield f"The job fails at line {line}{later}. {why}."
             return
         if step.kind == "start":
             yield f"The function {clip(step.function, 40)} starts."

@@ -110,7 +110,9 @@ class BlankPage(RunPage):
         )
         code = (
             markup.code(Snippet("", tuple(enumerate(above, first - len(above))))),
-            controls.row(markup.tag("i", "\n".join(map(str, range(first, end)))), box, css="mv-typed"),
+            controls.row(
+                markup.tag("i", "\n".join(map(str, range(first, end)))), box, css="mv-typed"
+            ),
             markup.code(Snippet("", tuple(enumerate(below, end)))),
         )
         run = element(
