@@ -26,13 +26,13 @@ def test_every_module_is_type_checked_or_listed():
     assert unasked == {name for name in listed if name.startswith("mrviz/")}
 
 
-def test_an_exported_page_holds_every_line_of_every_module(tmp_path, monkeypatch):
+def test_an_exported_page_holds_every_line_of_code_and_no_line_of_comment(tmp_path, monkeypatch):
     (tmp_path / "a.js").write_text('/** doc */ export const a = "</script>";\n/** more */\n')
     (tmp_path / "b.js").write_text('import {\n  a,\n} from "./a.js";\nexport default a;\n')
     monkeypatch.setattr(player, "_FOLDER", tmp_path)
     packed = re.search(">(.*?)<", player.inline_scripts.__wrapped__("b.js"))[1]
     assert json.loads(gzip.decompress(base64.b64decode(packed))) == {
-        "mrviz/a.js": '/** doc */ export const a = "</script>";\n/** more */\n',
+        "mrviz/a.js": '/** doc */ export const a = "</script>";\n',
         "mrviz/b.js": 'import {\n  a,\n} from "mrviz/a.js";\nexport default a;\n',
     }
 
