@@ -75,6 +75,15 @@ def test_a_wrong_line_leads_to_the_call_that_wrote_it():
         assert tab.address == Visit("exercises").do(action, slip).press("See the call").address
 
 
+def test_a_run_stays_on_the_input_that_the_marking_failed_on():
+    slip = LENGTHS.solution.replace("len(word),", "min(len(word), 4),")
+    tab = Visit("exercises").do("check", slip)
+    failed = rows(tab)
+    assert "on a new input" in tab.text and rows(tab.do("run", slip + "# a try")) == failed
+    assert "Not right yet" in tab.text
+    assert "Right on this input" in tab.press("The example").text
+
+
 def test_ones_own_input_gets_its_right_answer_and_outlasts_a_reload():
     tab = Visit("exercises").press("Your own input").do(OWN, "<b> seventy\nfox\n")
     assert rows(tab) == [("3", "2"), ("7", "1")]

@@ -83,7 +83,7 @@ def test_tuples_and_jsons_lists_are_alike_both_ways_round():
     functions, a_class = COUNT.replace("word, 1", pair), CLASS.replace("word, 1", pair)
     assert mark(own(functions), a_class).passed and mark(own(a_class), functions).passed
     wrong = mark(own(functions), a_class.replace("sum(", "2 * sum(")).verdict
-    assert "key “(cafz, 4)” has the value “2”, and should have “1”" in wrong
+    assert "key “(apple, 5)” has the value “2”, and should have “1”" in wrong
     assert not mark(
         own(functions), functions.replace("yield word, sum", "yield [*word], sum")
     ).passed

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
+from math import inf
 from typing import Literal, NamedTuple
 
 from mrviz.model.trace import Trace
-from mrviz.teach.right_answer import RightAnswer, part_files
+from mrviz.teach.right_answer import NUMBER, RightAnswer, part_files
 from mrviz.views.words import clip, listed
 
 _FAULTS = "wrong", "missing", "extra"
@@ -42,7 +43,7 @@ def difference(trace: Trace, wanted: RightAnswer) -> str:
 def compare_by_key(written: list[str], wanted: RightAnswer) -> list[ComparedLine]:
     """Put each line of the right answer beside the job's line with the same key.
 
-    The rows are in the right answer's order. The job's other lines follow them.
+    The rows are sorted by key. If the order counts, they keep that of the right answer.
     """
     missing, extra = map(Counter, wanted.differences(written))
     sound, unsound = _by_key((Counter(written) - extra).elements()), _by_key(extra.elements())
@@ -59,7 +60,8 @@ def compare_by_key(written: list[str], wanted: RightAnswer) -> list[ComparedLine
             rows.append(ComparedLine("wrong", line, unsound[key].popleft()))
         else:
             rows.append(ComparedLine("missing", line, None))
-    return rows + [ComparedLine("extra", None, line) for left in unsound.values() for line in left]
+    rows += [ComparedLine("extra", None, line) for left in unsound.values() for line in left]
+    return rows if wanted.exact else sorted(rows, key=lambda row: key_order(row.line))
 
 
 def key_of(line: str) -> str:
@@ -68,6 +70,12 @@ def key_of(line: str) -> str:
 
 def value_of(line: str) -> str:
     return line.partition("\t")[2]
+
+
+def key_order(line: str) -> tuple[float, str]:
+    """Return what to sort lines by: their keys, with numbers first and in order of size."""
+    key = key_of(line)
+    return float(key) if NUMBER.fullmatch(key) else inf, key
 
 
 def _plain_key(line: str) -> str:

@@ -65,6 +65,7 @@ class ExercisesPage(Page):
         }
         self.own_input = ExerciseInput(tab, exercise)
         self.shown: str | None = ""  # which input is in the figure. None for one from the mark
+        self.marks_answer: RightAnswer | None = None  # to the input that the last mark showed
         if params.get("input") == "own":
             with suppress(Refusal):  # a mistake in the teacher's file, which `render` names
                 self._choose_input(Action("test", _OWN))
@@ -74,7 +75,10 @@ class ExercisesPage(Page):
         return {"exercise": self.exercise.name} | own | self.state.position_params(LAST_STEP)
 
     def _run_or_mark(self, action: Action) -> None:
-        self._show_input(self.shown or "", action.value)
+        if self.shown is None:  # the student is mending the job for the input that it failed on
+            self._show(replace(self.state.view, code=action.value))
+        else:
+            self._show_input(self.shown, action.value)
         self.has_run, self.awaits_mark, self.marked = True, action.name == "check", None
         self.last_press = action.n
         if len(action.value) <= MAX_JOB_CHARACTERS:
@@ -119,7 +123,7 @@ class ExercisesPage(Page):
             self._show(marked.view)
             views = {n: self.exercise.on(one).view("") for n, one in self.inputs.items()}
             same = (n for n, view in views.items() if view == replace(marked.view, code=""))
-            self.shown = next(same, None)
+            self.shown, self.marks_answer = next(same, None), marked.expected
             if marked.passed:
                 self.tab.finished.add(self.key)
         except Refusal as refusal:
@@ -158,9 +162,7 @@ class ExercisesPage(Page):
         """The right answer to the input in the figure, or else None and the reason."""
         if self.shown == _OWN:
             return self.own_input.right_answer()
-        if self.marked and self.shown is None:
-            return self.marked.expected, ""
-        return answers[self.shown or ""], ""
+        return self.marks_answer if self.shown is None else answers[self.shown], ""
 
     def _lists(self) -> Iterator[str]:
         yield from (notice(problem, "bad") for problem in self.problems)

@@ -1,13 +1,12 @@
 """An exercise's right answer beside a job's output, key by key."""
 
 from html import escape
-from math import inf
 from typing import NamedTuple
 
 from mrviz.analysis.answers import comparable_lines
 from mrviz.model.trace import Trace
-from mrviz.teach.right_answer import NUMBER, RightAnswer
-from mrviz.teach.wrong_answer import ComparedLine, compare_by_key, difference, key_of, value_of
+from mrviz.teach.right_answer import RightAnswer
+from mrviz.teach.wrong_answer import ComparedLine, compare_by_key, difference, key_order, value_of
 from mrviz.ui.parts.controls import button, element
 from mrviz.views.finding_calls import call_for_key, calls_that_wrote
 from mrviz.views.markup import tag
@@ -24,7 +23,9 @@ class Comparison(NamedTuple):
 
 def right_answer_table(wanted: RightAnswer) -> str:
     """The right answer alone, for a job that has not run to its end."""
-    return _lines_table(wanted.lines if wanted.exact else sorted(wanted.lines, key=_rank), "Value")
+    return _lines_table(
+        wanted.lines if wanted.exact else sorted(wanted.lines, key=key_order), "Value"
+    )
 
 
 def compare(trace: Trace, wanted: RightAnswer | None) -> Comparison:
@@ -32,8 +33,6 @@ def compare(trace: Trace, wanted: RightAnswer | None) -> Comparison:
     if wanted is None:
         return Comparison(_lines_table(comparable_lines(trace), "Your job wrote"), "", "")
     rows = compare_by_key(wanted.lines_of(trace), wanted)
-    if not wanted.exact:
-        rows.sort(key=lambda row: _rank(row.line))
     faults = [row for row in rows if row.outcome != "right"]
     shown = rows
     if len(rows) > _MOST_ROWS:
@@ -50,12 +49,6 @@ def compare(trace: Trace, wanted: RightAnswer | None) -> Comparison:
         if call
     )
     return Comparison(table, difference(trace, wanted), next(buttons, ""))
-
-
-def _rank(line: str) -> tuple[float, str]:
-    """Sort lines by key, with the keys that are numbers first, by size."""
-    key = key_of(line)
-    return float(key) if NUMBER.fullmatch(key) else inf, key
 
 
 def _calls(trace: Trace, rows: list[ComparedLine]) -> dict[ComparedLine, str]:
