@@ -15,6 +15,7 @@ from mrviz.model import cluster as machines
 from mrviz.model import options
 from mrviz.model.call_id import CallId
 from mrviz.model.limits import LINK_CHARACTERS, Refusal
+from mrviz.views.cluster.tables import TABLES
 from mrviz.views.steps import STAGES, STEPS
 from mrviz.views.view import LAST_STEP, SHOWS, View, start_view
 
@@ -32,6 +33,7 @@ def to_params(view: View) -> tuple[dict[str, str], list[str]]:
         "lines": view.lines,
         "round": "" if view.round is None else str(view.round + 1),
         "time": "" if view.time is None else f"{view.time:.12g}",
+        "watch": view.watch,
         "stage": view.stage or "",
         "find": view.find[:200],
         "show": view.show or "",
@@ -102,7 +104,7 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
     params = {name.replace("_", "-"): text for name, text in given.items()}
     view, problems = start_view(), []
     run = ("job", "sample", "code", *options.NAMES, *machines.BY_NAME, "data", "side")
-    shown = ("step", "call", "lines", "round", "time", "stage", "find", "show")
+    shown = ("step", "call", "lines", "round", "time", "watch", "stage", "find", "show")
     for name in (*run, *filter(is_table_option, params), *shown):
         if name in params:
             try:
@@ -145,6 +147,8 @@ def _with_param(view: View, name: str, text: str, main: View | None) -> View:
             return replace(view, stage=_one_of(name, text, STAGES))
         case "show":
             return replace(view, show=_one_of(name, text, SHOWS))
+        case "watch":
+            return replace(view, watch=_one_of(name, text, TABLES))
         case "time":
             if (time := time_in(text)) is None:
                 raise Refusal(f"time takes a number of seconds, not {text[:40]!r}.")

@@ -1,6 +1,6 @@
 """The result of a simulation: every attempt at a task, with its times and its outcome."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -68,6 +68,14 @@ class Timeline:
             if one.task.kind == "map" and one.finished:
                 ends[one.round] = max(ends[one.round], one.end)
         return ends
+
+    @cached_property
+    def by_task(self) -> dict[tuple[int, Task], list[Attempt]]:
+        """Each task's attempts in order of their start, by its round's index and the task."""
+        found = defaultdict(list)
+        for one in self.attempts:
+            found[one.round, one.task].append(one)
+        return dict(found)
 
     @property
     def wasted(self) -> float:

@@ -16,6 +16,7 @@ _SHEETS = (
     "figure.css",
     "rounds.css",
     "timeline.css",
+    "timed_tables.css",
     "narrow.css",
     "fitting.css",
     "lines.css",

@@ -68,15 +68,17 @@ def export_page(
     time: float | None = None,
     progress: Callable[[list[Variant]], Iterable[Variant]] = iter,
     shows: str = "cluster",
+    watch: str = "",
 ) -> str:
     """Build a page that opens at `step` of `round` or, with a cluster, at `time` on its timeline.
 
-    If `shows` is "figure", a page with a cluster opens on the figure too.
+    If `shows` is "figure", a page with a cluster opens on the figure too. `watch` names the table
+    that is open beside the timeline.
     The page has no engine, so it carries a run for each setting that its controls reach.
     `progress` wraps the list of those runs, as tqdm does.
     """
     runs = _rerun_all(trace, progress(_variants(trace)), limits, cluster)
-    return _page(trace, runs, step, round, shows if cluster else "figure", time)
+    return _page(trace, runs, step, round, shows if cluster else "figure", time, watch)
 
 
 def inline_figure(trace: Trace, round: int | None, cluster: Cluster | None) -> str:
@@ -150,6 +152,7 @@ def _page(
     round: int | None,
     shows: str,
     time: float | None = None,
+    watch: str = "",
 ) -> str:
     job = trace.scenario.job
     title, about = catalog.title_of(job), catalog.about(job)
@@ -158,7 +161,7 @@ def _page(
     data = {
         "scenes": {f"{n} {str(on).lower()}": shown for (n, on), shown in runs.items()},
         "start": {"reducers": start.reducers, "combiner": start.combines},
-        "place": {"step": step, "call": None, "round": round, "time": time},
+        "place": {"step": step, "call": None, "round": round, "time": time, "watch": watch},
         "shows": shows,
         "styles": player.styles(),
         "alone": True,

@@ -15,6 +15,7 @@ import { colourClass, groupBy, svg, withCommas } from "./dom.js";
  * @property {Result | null} result  null while it is a secret
  * @property {Result | null} calm  the same with no machine dead or slow, if any is
  * @property {string} note
+ * @property {import("./timed_tables.js").TimedTable[]} tables
  *
  * @typedef {{name: string, rack: number, slow: number, dies: number | null, blocks: string[]}} Machine  blocks by round
  * @typedef {{seconds: number, wasted: number, failed: boolean}} Result
@@ -105,12 +106,11 @@ export class Lanes {
     return (((event.clientX - left) * this.width) / width - this.left) / this.scale;
   }
 
-  /** @param {number} time */
-  show(time) {
-    const { machines, rounds, bars } = this.timeline;
+  /** @param {number} round  its index @param {number} time */
+  show(round, time) {
+    const { machines, bars } = this.timeline;
     this.reveal.setAttribute("width", this.x(time) + 1);
     this.cursor.setAttribute("transform", `translate(${this.x(time)})`);
-    const round = Math.max(0, rounds.findLastIndex(([start]) => start <= time));
     machines.forEach(({ dies, blocks, slow }, n) => {
       const dead = dies !== null && dies <= time;
       this.headers[n].classList.toggle("dead", dead);

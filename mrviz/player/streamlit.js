@@ -26,8 +26,8 @@ class Bridge {
         else if (assign) tab.act("send", assign.join(":"));
         else tab.act("combiner-switch", combiner ? "on" : "off");
       },
-      moved: ({ step, call, lines, round, time }) => {
-        const position = { step, call: call == null ? "" : call + 1, lines: lines ?? "", round: round == null ? "last" : round + 1, time: time ?? "end" };
+      moved: ({ step, call, lines, round, time, watch }) => {
+        const position = { step, call: call == null ? "" : call + 1, lines: lines ?? "", round: round == null ? "last" : round + 1, time: time ?? "end", watch: watch ?? "" };
         this.placed = tab.act("position", String(new URLSearchParams(position))) ?? this.placed;
       },
       show: (shows) => tab.act("show", shows),

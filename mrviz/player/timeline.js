@@ -5,13 +5,14 @@ import { html } from "./dom.js";
 import { fitText, mustFit } from "./fitting.js";
 import { Lanes, seconds } from "./lanes.js";
 import { downloadSvg } from "./snapshot.js";
+import { TimedTables } from "./timed_tables.js";
 
 const WHOLE_MS = 14_000; // to play from start to end
 const SLOWDOWN = 4;
 
 /**
  * @typedef {object} Hooks
- * @property {(time: number | null) => void} moved  null stands for the end
+ * @property {(time: number | null, watch: string) => void} moved  null stands for the end; `watch` is the open table
  * @property {(what: string, how: string) => void} harm  such as "kill" and "B@15", or "B" to undo that
  * @property {(bar: import("./lanes.js").Bar) => void} open
  * @property {(count: number) => void} beyond
@@ -51,10 +52,15 @@ export class Timeline {
     this.menu = html("div", { class: "menu", hidden: "" });
     this.board = html("div", { class: "board" });
     this.note = html("p", { class: "small-print" });
+    this.tables = new TimedTables(() => {
+      hooks.moved(this.wanted, this.tables.open);
+      this.show();
+    });
     const top = html("div", { class: "bar-of-time" }, back, this.play, forward, this.scrub, this.clock);
-    const bottom = html("div", { class: "foot" }, this.note, button("Save SVG", () => this.saveSvg()), this.present);
+    const bottom = html("div", { class: "foot" }, this.note, this.tables.buttons, button("Save SVG", () => this.saveSvg()), this.present);
     const middle = html("div", { class: "told" }, this.captions, this.results);
-    this.element = html("div", { class: "timeline", hidden: "" }, top, middle, html("div", { class: "field" }, this.board, this.menu), bottom);
+    const field = html("div", { class: "field-and-table" }, html("div", { class: "field" }, this.board, this.menu), this.tables.element);
+    this.element = html("div", { class: "timeline", hidden: "" }, top, middle, field, bottom);
     this.listen();
     new ResizeObserver(() => this.draw()).observe(this.board);
   }
@@ -86,7 +92,7 @@ export class Timeline {
 
   /**
    * @param {import("./lanes.js").Timeline | null} data
-   * @param {{place?: {time?: number | null}, play?: string, guided?: boolean, breaks?: string[]}} options
+   * @param {{place?: {time?: number | null, watch?: string}, play?: string, guided?: boolean, breaks?: string[]}} options
    */
   load(data, { place, play, guided, breaks = [] }) {
     const isNew = data !== this.data;
@@ -95,6 +101,7 @@ export class Timeline {
     if (place) {
       this.stop();
       this.wanted = place.time ?? null;
+      this.tables.open = place.watch ?? "";
       this.fresh = !guided && this.wanted === null;
     }
     if (!data) return this.stop();
@@ -102,6 +109,7 @@ export class Timeline {
     this.note.textContent = `${breaks.length ? "Click a machine to break it. " : ""}${data.note}`;
     if (isNew) {
       this.describe(data);
+      this.tables.load(data.tables);
       this.draw();
     }
     this.show();
@@ -135,10 +143,13 @@ export class Timeline {
     this.board.replaceChildren(this.lanes.element);
     this.show();
     fitText(this.caption);
+    this.tables.fit();
   }
 
   show() {
-    this.lanes?.show(this.time);
+    const round = Math.max(0, this.data?.rounds.findLastIndex(([start]) => start <= this.time) ?? 0);
+    this.lanes?.show(round, this.time);
+    this.tables.show(round, this.time);
     this.scrub.value = this.time;
     this.clock.textContent = seconds(this.playing ? Math.floor(this.time) : this.time);
     this.scrub.setAttribute("aria-valuetext", this.clock.textContent);
@@ -168,7 +179,7 @@ export class Timeline {
     this.wanted = this.time < this.data.end ? Math.round(this.time * 1000) / 1000 : null;
     this.fresh = false;
     this.menu.hidden = true;
-    this.hooks.moved(this.wanted);
+    this.hooks.moved(this.wanted, this.tables.open);
     this.show();
   }
 

@@ -51,6 +51,7 @@ class View:
     time: float | None = None  # on the cluster's timeline; None for its end
     seconds: float | None = None  # the limit on a run's processor time, if an exercise sets it
     lines: str = ""  # the call that is open in Line by line, as a CallId's text
+    watch: str = ""  # the name of the table that is open beside the timeline
 
     @property
     def base(self) -> Scenario:

@@ -55,7 +55,7 @@ def exported_page(trace: Trace, view: View) -> str:
     # The page fits the settings to each of its counts of reducers, so it needs them as given.
     scenario = replace(trace.scenario, settings=view.settings)
     shown = replace(trace, scenario=scenario)
-    return export_page(shown, APP, view.step, view.round, view.cluster, view.time)
+    return export_page(shown, APP, view.step, view.round, view.cluster, view.time, watch=view.watch)
 
 
 def part_file(trace: Trace, round: int | None, name: str) -> bytes:

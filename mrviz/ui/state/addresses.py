@@ -15,7 +15,7 @@ from mrviz.ui.state.tab import Tab
 from mrviz.views.view import View
 
 Params = dict[str, str]
-POSITION_PARAMS = ("step", "call", "lines", "round", "time", "stage")
+POSITION_PARAMS = ("step", "call", "lines", "round", "time", "watch", "stage")
 EMBED = {"embed": "1"}
 _NOT_HELD = (
     "This link's {} was too large to travel with it, and this browser does not hold it. "

@@ -22,6 +22,7 @@ from mrviz.ui.compute.run import Run
 from mrviz.ui.messages import Action
 from mrviz.ui.state.addresses import Params, params_in, whole_number
 from mrviz.ui.state.tab import Tab
+from mrviz.views.cluster.tables import TABLES
 from mrviz.views.fitting import fitted
 from mrviz.views.steps import STAGES, STEPS
 from mrviz.views.view import SHOWS, View
@@ -79,22 +80,28 @@ class RunState:
         self.jump, self.play_to = self.tab.action_number, play_to
 
     def set_position(self, params: Params) -> None:
-        """Go to the step, the call, the round and the time that these URL parameters name."""
+        """Go to the step, the call, the round, the time and the table that the parameters name."""
         view = self.view
         if (step := params.get("step", view.step)) in STEPS:
             call, round = (whole_number(params.get(name)) for name in ("call", "round"))
+            watch = params.get("watch", view.watch)
             self.view = replace(
                 view,
                 step=step,
                 call=call - 1 if call else None,
                 round=(round - 1 if round else None) if "round" in params else view.round,
                 time=time_in(params["time"]) if "time" in params else view.time,
+                watch=watch if watch in TABLES else "",
                 stage=None,
                 lines=str(CallId.parse(params.get("lines", "")) or ""),
             )
 
     def position_params(
-        self, first_step: str, first_round: int | None = None, first_time: float | None = None
+        self,
+        first_step: str,
+        first_round: int | None = None,
+        first_time: float | None = None,
+        first_watch: str = "",
     ) -> Params:
         """The figure's position as URL parameters, where it differs from the page's first."""
         view = self.view
@@ -107,6 +114,8 @@ class RunState:
             params["round"] = "last" if view.round is None else str(view.round + 1)
         if view.time != first_time:
             params["time"] = "end" if view.time is None else f"{view.time:.12g}"
+        if view.watch != first_watch:
+            params["watch"] = view.watch or "none"
         return params
 
     def apply_settings(self, given: Mapping[str, object]) -> None:

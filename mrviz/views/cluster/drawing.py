@@ -10,6 +10,7 @@ from mrviz.model.trace import Trace, rounds_of
 from mrviz.views.cluster.drawing_types import Bar, Drawing, Fate, Machine, Result
 from mrviz.views.cluster.events import moments
 from mrviz.views.cluster.facts import SIMULATED, seconds, timeline_of
+from mrviz.views.cluster.tables import tables
 from mrviz.views.failures import task_name
 from mrviz.views.figure.folding import MOST_LANES
 from mrviz.views.words import clip, plural
@@ -49,6 +50,7 @@ def drawing(trace: Trace, cluster: Cluster, stop: float | None = None) -> Drawin
         "result": None if stop is not None else _result(timeline),
         "calm": None if stop is not None or undisturbed is timeline else _result(undisturbed),
         "note": ("A row of ordinary maps is drawn as one bar. " if is_folded else "") + SIMULATED,
+        "tables": tables(trace, timeline, stop),
     }
 
 

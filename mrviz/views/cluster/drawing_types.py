@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 from mrviz.cluster.timeline import Locality, Outcome
+from mrviz.views.cluster.tables.timed import TimedTable
 
 Fate = Outcome | Literal["lost"]  # "lost" is for a map that finished on a machine that then died
 
@@ -52,3 +53,4 @@ class Drawing(TypedDict):
     result: Result | None
     calm: Result | None
     note: str
+    tables: list[TimedTable]
