@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from mrviz.cluster import speculation
+from mrviz.cluster.name_node import NameNode
 from mrviz.cluster.progress import Running, RunningReducer
 from mrviz.cluster.timeline import MOST_FAILURES, NOTICE, Attempt, Cause, Locality
 from mrviz.cluster.waiting import NEAREST_FIRST, WaitingMaps
@@ -42,7 +43,10 @@ class JobMaster:
         self.running: dict[Task, list[Running]] = {}
         self.done: dict[str, dict[int, Attempt]] = {"map": {}, "reduce": {}}
         self.tasks = {"map": len(work.maps), "reduce": len(work.reducers)}
-        self.new_maps = WaitingMaps(cluster, blocks)
+        self.name_node = NameNode(cluster, blocks)
+        # A job asks where its blocks are only once, when it starts.
+        homes = [self.name_node.ever_held(block, now) for block in range(len(blocks))]
+        self.new_maps = WaitingMaps(cluster, homes)
         self.retries = deque[int]()
         self.new_reducers = deque(range(len(work.reducers)))
         self.reducers_may_start = False
@@ -100,7 +104,7 @@ class JobMaster:
             for other in list(self.running[task]):
                 self._stop(other, None if other is one else "outrun")
             for reducer in reducers if task.kind == "map" else ():
-                reducer.fetch(task.number, self.now)
+                reducer.fetch(one.attempt, self.now)
 
     def _stop(self, one: Running, cause: Cause | None) -> None:
         attempt, task = one.attempt, one.attempt.task
@@ -157,7 +161,7 @@ class JobMaster:
                 one.due = min(one.due, self.now + _SECONDS_TO_FAIL)
 
     def _has_replica(self, block: int, at: float) -> bool:
-        return any(self.dies[home] > at for home in self.blocks[block])
+        return bool(self.name_node.holders(block, at))
 
     # Placements.
 
@@ -229,15 +233,15 @@ class JobMaster:
             one = reducer = RunningReducer(
                 attempt, died=dies, work=work, slowdown=slowdown, maps=maps
             )
-            for number, source in self.done["map"].items():
+            for source in self.done["map"].values():
                 if self.dies[source.machine] > self.now:
-                    reducer.fetch(number, self.now)
+                    reducer.fetch(source, self.now)
         self.running.setdefault(task, []).append(one)
         self.attempts.append(attempt)
         return attempt
 
     def _locality(self, block: int, machine: int) -> Locality:
-        homes = [home for home in self.blocks[block] if self.dies[home] > self.now]
+        homes = self.name_node.holders(block, self.now)
         if machine in homes:
             return "local"
         racks = map(self.cluster.rack_of, homes)

@@ -34,9 +34,10 @@ class RunningReducer(Running):
     fetched: dict[int, float] = field(default_factory=dict)  # when each map's output is in
     busy_until: float = 0
 
-    def fetch(self, map_task: int, now: float) -> None:
-        if map_task in self.fetched:
+    def fetch(self, source: Attempt, now: float) -> None:
+        if (map_task := source.task.number) in self.fetched:
             return
+        self.attempt.sources[map_task] = source
         seconds = self.work.fetch * self.work.shares.get(map_task, 0) * self.slowdown
         self.fetched[map_task] = self.busy_until = max(self.busy_until, now) + seconds
         if len(self.fetched) == self.maps:

@@ -38,6 +38,8 @@ class Attempt:
     # When a reducer began to merge and to reduce, if it got that far.
     merging: float | None = None
     reducing: float | None = None
+    # For a reducer: the attempt whose output it fetched, by the number of the map task.
+    sources: dict[int, "Attempt"] = field(default_factory=dict, repr=False)
     expected: float | None = None  # for a copy: when the first attempt would have ended
     end: float = 0  # when it left its slot
     finished: bool = False

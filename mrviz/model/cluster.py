@@ -28,6 +28,7 @@ class Cluster:
     kill: MachineFaults = ()
     speculation: bool = True
     slow_start: float = 0.05  # the share of the maps that must finish before reducers start
+    new_replicas: bool = False  # whether the name node replaces the replicas of a dead machine
 
     def __post_init__(self) -> None:
         most = {"machines": MAX_MACHINES, "slots": MAX_SLOTS, "racks": self.machines}
@@ -106,6 +107,11 @@ OPTIONS = (
         "speculation", "start copies of tasks that lag; on if not given", {"on": True, "off": False}
     ),
     Option("slow-start", "SHARE", "the share of maps that finish before reducers start", _number),
+    choice(
+        "new-replicas",
+        "copy a dead machine's blocks to other machines; off if not given",
+        {"on": True, "off": False},
+    ),
 )
 BY_NAME = {option.name: option for option in OPTIONS}
 

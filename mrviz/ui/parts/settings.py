@@ -39,6 +39,7 @@ _HELP = {
     "racks": "A rack is a cabinet of machines. Reading within a rack is faster than between racks.",
     "replicas": "Each split is stored as a block. A replica is one machine's copy of a block.",
     "speculation": "A task that lags gets a second attempt, and the first to finish wins.",
+    "new-replicas": "The name node has a dead machine's blocks copied to other machines.",
     "slow-start": "The share of the maps that must finish first. Hadoop calls this slow start.",
     "slow": "A machine, and how many times as long it takes. You can also click a machine.",
     "kill": "A machine, and the second at which it dies. You can also click a machine.",
@@ -78,8 +79,8 @@ def _splits(state: RunState) -> str:
 
 
 def _seed(state: RunState) -> str:
-    shuffled = state.view.settings.ties == "shuffled"
-    return _number("seed", -_LARGEST, _LARGEST, state) if shuffled else ""
+    is_used = state.view.settings.ties == "shuffled" or "random" in state.view.program.source
+    return _number("seed", -_LARGEST, _LARGEST, state) if is_used else ""
 
 
 def _constant(constant: Constant, state: RunState) -> str:
@@ -120,6 +121,7 @@ OF_THE_CLUSTER: dict[str, Callable[[RunState], str]] = {
     "slots": partial(_number, "slots", 1, MAX_SLOTS),
     "racks": _racks,
     "replicas": partial(_number, "replicas", 1, MAX_MACHINES),
+    "new-replicas": partial(_tick, "new-replicas"),
     "slow-start": _slow_start,
     "slow": partial(_text_box, "slow", "such as A:4"),
     "kill": partial(_text_box, "kill", "such as B@15"),

@@ -2,6 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
+from mrviz.cluster.name_node import NameNode
 from mrviz.cluster.simulate import simulate
 from mrviz.cluster.timeline import MOST_FAILURES, Attempt, Locality, Outcome, Timeline
 from mrviz.cluster.workload import workloads
@@ -58,7 +59,8 @@ def why_it_failed(timeline: Timeline) -> str | None:
         return None
     last = [one for one in timeline.attempts if one.cause == "no-replica"]
     worst = max(last, key=lambda one: sum(other.task == one.task for other in last))
-    holders = [names[home] for home in sorted(timeline.blocks[-1][worst.task.number])]
+    homes = NameNode(timeline.cluster, timeline.blocks[-1]).ever_held(worst.task.number)
+    holders = [names[home] for home in sorted(homes)]
     return (
         f"{failed} The block for {task_name(worst.task)} was only on {listed(holders, 9)}, which "
         f"died. The task failed {MOST_FAILURES} times, and that is Hadoop's limit."
