@@ -87,7 +87,7 @@ def test_damaged_progress_heals(app, new_page, damage):
 
 def test_typed_lines_indent_themselves_outlast_a_reload_and_run(app, new_page):
     page = new_page(f"{app}/course?lesson=write-a-mapper&part=2&answer=2&trying=1")
-    box = page.get_by_label("Your code, from line 3")
+    box = page.get_by_label("Your code, from line 4")
     box.press_sequentially('if item == "tea":\ncontext.write(item, prise)')
     typed = 'if item == "tea":\n    context.write(item, prise)'
     settle(page).reload()
@@ -95,7 +95,7 @@ def test_typed_lines_indent_themselves_outlast_a_reload_and_run(app, new_page):
     press(settle(page), "Run")
     expect(page.locator(".mv-goal .mv-bad")).to_contain_text("'prise' is not defined")
     expect(box).to_have_value(typed)
-    box.fill(typed.replace("prise", "int(price)"))
+    box.fill(typed.replace("prise", "price"))
     box.press("Control+Enter")
     expect(page.locator(".mv-goal .mv-good")).to_be_in_viewport()
     expect(page.locator(".chip", has_text="jam")).to_have_count(1)  # its input line, and no pair
