@@ -84,7 +84,7 @@ def test_each_step_of_a_word_count(step, expected):
 @pytest.mark.parametrize(
     ("step", "text", "settings", "ending"),
     [
-        ("split", TWO_LINES, {}, "is one split, so one map task reads its 2 lines."),
+        ("split", TWO_LINES, {}, "or split. One worker, a map task, reads its 2 lines."),
         ("split", "abcdefgh\n", {"split_size": 3}, "one task. 2 tasks have no line to read."),
         ("split", "abcdefgh\nb\n", {"split_size": 4}, "one task. 1 task has no line to read."),
         ("split", "a\nb c\n", {"split_lines": 1}, "numbers the tasks from the largest split down."),

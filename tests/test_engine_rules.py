@@ -97,7 +97,7 @@ def test_whole_numbers_widen_where_the_type_needs_it(job, expected):
         (writes("('a', float('nan')), 1"), {}, "map", "The mapper wrote NaN in a key."),
         (writes("1, 1", "1, 'x'"), {}, "map",
          "value 'x', whose type is text. The job's value type is int, and all"),
-        (writes("{}, 1"), {}, "map", "key {}, whose type is not one that Hadoop can send. Use"),
+        (writes("{}, 1"), {}, "map", "key {}, which cannot be sent to a reducer. Use"),
         (writes("(1, 2), 1") + "key_type = ('int',)", {}, "map", "key type is (int), and"),
         (writes("1, 1", "2, 1") + "def combiner(k, v, c): c.write(k, 1 if k == 1 else 'x')", {},
          "combine", "on the key 2. The combiner wrote the value 'x', whose type is text. The "
@@ -111,7 +111,7 @@ def test_whole_numbers_widen_where_the_type_needs_it(job, expected):
         (writes("1, 1") + "def group_key(k): return k[0]", {}, "group", "reducer 0, on the key 1."),
         (writes("1, 1", "2, 1") + "def sort_key(k): return [1, 'a'][k - 1]", {}, "sort",
          "map 0. sort_key must return values that can be put in order"),
-        ("def mapper(o, l, c): return l, 1", {}, "map", "returns is ignored. Use context.write"),
+        ("def mapper(o, l, c): return l, 1", {}, "map", "returns is ignored. To write a pair"),
         ("def mapper(line): pass", {}, "map", "It is called as mapper(offset, line, context)."),
         ("def mapper(o, l, c): 'x' * 10**30", {}, "map", "The job ran out of memory."),
         ("def mapper(o, l, c): 2.0**9999", {}, "map", "OverflowError"),

@@ -6,8 +6,17 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
 
+from mrviz.analysis.beginner_slips import beginner_slips
 from mrviz.engine.mrjob.library import METHODS
-from mrviz.engine.source import FUNCTIONS, defined_in, definitions, parse, used_names
+from mrviz.engine.source import (
+    FUNCTIONS,
+    defined_in,
+    definitions,
+    last_return,
+    parse,
+    return_lines,
+    used_names,
+)
 from mrviz.model.failure import JobFailed, Remark, short
 from mrviz.model.job_text import main_code
 from mrviz.model.trace import Trace, mapped_pairs, rounds_of
@@ -46,9 +55,11 @@ def likely_mistakes(trace: Trace) -> list[Remark]:
     if trace.is_mrjob:
         return list(_misnamed_methods(main, parse(source), defined))
     own = defined_in(main)
-    returns = (_at_its_return(one, defined) for one in trace.remarks if one.kind == "returned")
+    returned = (one for one in trace.remarks if one.kind == "returned")
+    returns = (one._replace(line=last_return(source, one.name)) for one in returned)
     return [
         *_misnamed(main, own, trace.defined),
+        *beginner_slips(trace, main),
         *(_left_out_of_the_rounds(trace, own) if trace.rounds and not trace.failure else ()),
         *returns,
         *_keys_that_return_nothing(defined),
@@ -148,26 +159,11 @@ def _left_out_of_the_rounds(trace: Trace, defined: dict[str, ast.stmt]) -> Itera
             yield Remark("in-no-round", name, line=defined[name].lineno)
 
 
-def _at_its_return(remark: Remark, defined: dict[str, ast.stmt]) -> Remark:
-    """The remark, with the line number of its function's last return statement."""
-    match defined.get(remark.name):
-        case ast.Assign(value=ast.Name(other)) if other in defined:  # combiner = reducer
-            statement = defined[other]
-        case ast.stmt() as statement:
-            pass
-        case _:
-            return remark
-    return remark._replace(line=max(_returns(statement), default=statement.lineno))
-
-
-def _returns(statement: ast.stmt) -> list[int]:
-    """The line numbers of the return statements that have a value."""
-    return [n.lineno for n in ast.walk(statement) if isinstance(n, ast.Return) and n.value]
-
-
 def _keys_that_return_nothing(defined: dict[str, ast.stmt]) -> Iterator[Remark]:
     for name in _COMPARATORS:
-        if isinstance(function := defined.get(name), ast.FunctionDef) and not _returns(function):
+        if isinstance(function := defined.get(name), ast.FunctionDef) and not return_lines(
+            function
+        ):
             yield Remark("no-return", name, line=function.lineno)
 
 

@@ -154,3 +154,17 @@ def _streaming_line(tree: ast.Module) -> int | None:
             case ast.Call(ast.Name("input")) | ast.Call(ast.Name("open"), [ast.Constant(0), *_]):
                 return node.lineno
     return None
+
+
+def return_lines(statement: ast.stmt) -> list[int]:
+    """The line numbers of the return statements that have a value."""
+    return [n.lineno for n in ast.walk(statement) if isinstance(n, ast.Return) and n.value]
+
+
+def last_return(source: str, name: str) -> int | None:
+    """The line of a function's last return statement, or else the line that defines it."""
+    defined = definitions(source)
+    match statement := defined.get(name):
+        case ast.Assign(value=ast.Name(other)) if other in defined:  # combiner = reducer
+            statement = defined[other]
+    return max(return_lines(statement), default=statement.lineno) if statement else None

@@ -65,8 +65,8 @@ export class LinesPanel {
     if (!call || !step) return;
     enable(this.previous, line > 0);
     enable(this.next, line < steps.length - 1);
-    const limit = html("small", {}, `up to ${withCommas(call.limit)} are recorded`);
-    this.count.replaceChildren(`Step ${withCommas(line + 1)} of ${withCommas(steps.length)}`, limit);
+    this.count.title = `Up to ${withCommas(call.limit)} steps of a call are recorded.`;
+    this.count.replaceChildren(`Step ${withCommas(line + 1)} of ${withCommas(steps.length)}`);
     this.said.textContent = step.caption;
     this.element.classList.toggle("failing", line === call.failsAt);
     this.state.replaceChildren(...stateRows(call, step, steps[line - 1]));

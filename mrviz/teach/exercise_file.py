@@ -1,6 +1,7 @@
 """Reads an exercise from its file. docs/exercises.md describes the format."""
 
 import os
+import tomllib
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
@@ -40,6 +41,12 @@ def exercises() -> dict[str, Exercise]:
     """Return the built-in exercises by name."""
     paths = sorted((Path(__file__).parent / "exercises").glob("*.toml"))
     return {one.name: replace(one, file="") for one in map(read_exercise, paths)}
+
+
+@cache
+def earlier_starters() -> dict[str, str]:
+    """Return the starters by which drafts of format 1 know the built-in exercises."""
+    return tomllib.loads((Path(__file__).parent / "earlier" / "starters.toml").read_text("utf-8"))
 
 
 def own_exercises() -> tuple[dict[str, Exercise], list[str]]:

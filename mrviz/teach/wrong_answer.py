@@ -98,7 +98,7 @@ def _wrong_lines(written: list[str], wanted: RightAnswer) -> str:
         return "The job wrote nothing."
     if extra and sorted(_spaced(r.line) for r in extra) == sorted(_spaced(r.line) for r in missing):
         return f"The job wrote {_quoted(extra[0].line)}, but a tab must separate key and value."
-    said = _wrong_values(wrong)
+    said = _repeated_key(written, wanted) + _wrong_values(wrong)
     # A key may have several lines, so a line can be missing or extra though its key is not.
     written_keys, right_keys = set(map(key_of, written)), set(map(key_of, wanted.lines))
     if keys := [row.key for row in missing if row.key not in written_keys]:
@@ -107,9 +107,19 @@ def _wrong_lines(written: list[str], wanted: RightAnswer) -> str:
         said.append(f"The key {_quoted(row.key)} needs another line{_with_value(row.line)}.")
     if keys := [row.key for row in extra if row.key not in right_keys]:
         said.append(f"{_the_keys(keys, 'is', 'are')} not in the right answer.")
-    if row := next((row for row in extra if row.key in right_keys), None):
+    row = next((row for row in extra if row.key in right_keys), None)
+    if row and not _repeated_key(written, wanted):
         said.append(f"The key {_quoted(row.key)} has a line too many{_with_value(row.line)}.")
     return " ".join(said)
+
+
+def _repeated_key(written: list[str], wanted: RightAnswer) -> list[str]:
+    """Name the key with the most lines, of those that should have one and have three or more."""
+    right = Counter(map(key_of, wanted.lines))
+    counts = Counter(key for key in map(key_of, written) if right[key] == 1).most_common(1)
+    return [
+        f"The key {_quoted(key)} has {n:,} lines, and should have 1." for key, n in counts if n > 2
+    ]
 
 
 def _wrong_values(rows: list[ComparedLine]) -> list[str]:

@@ -28,7 +28,8 @@ def split(trace: Trace) -> str:
     )
     if len(trace.splits) == 1:
         caption = (
-            f"The whole input is one split, so one map task reads its {plural(lines, 'line')}."
+            f"The input is not cut up, so it is one piece, or split. One worker, a map task, reads "
+            f"its {plural(lines, 'line')}."
         )
     if idle and lines:
         return f"{caption} {plural(idle, 'task has', 'tasks have')} no line to read.{_side(trace)}"

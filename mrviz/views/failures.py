@@ -11,6 +11,12 @@ from mrviz.views.words import clip
 # The names in braces are filled from the failure's facts.
 _WROTE = "The mapper wrote the {part} {item}, whose type is "
 _OUTSIDE = "A larger job needs mrviz run, outside the sandbox."
+_SENDABLE = (
+    "Use text, a number of up to 64 bits, or a flat tuple of them. "
+    "A value may also be a list or a dict."
+)
+_NO_DATA = "<built-in", "<class", "<function"  # how Python shows a name such as all or int
+_QUOTE_IT = "If you meant a text, put it in quotes. If you meant to call it, add (...)."
 _SENTENCES: dict[Kind, str] = {
     "too-long": (
         f"The job is longer than {limits.MAX_JOB_CHARACTERS:,} characters, which is the limit."
@@ -64,7 +70,7 @@ _SENTENCES: dict[Kind, str] = {
         "a time, and they can be read only once. Loop over it, or first make a list with "
         "{name} = list({name})"
     ),
-    "returned": "What this function returns is ignored. Use context.write(key, value), or yield.",
+    "returned": "What this function returns is ignored. To write a pair, call context.write(key, value).",
     "not-a-pair": "This function yielded {item}, which is not a pair. Write: yield key, value",
     "no-side": "There is no side file or value named {name}. The job was given: {known}.",
     "only-in-a-driver": (
@@ -89,9 +95,7 @@ _SENTENCES: dict[Kind, str] = {
         "each task loads its own copy of the job. Pass it what it needs through side."
     ),
     "unsendable": (
-        f"{_WROTE}not one that Hadoop can send. "
-        "Use text, a number of up to 64 bits, or a flat tuple of them. "
-        "A value may also be a list or a dict."
+        "The mapper wrote the {part} {item}, which cannot be sent to a reducer. {advice}"
     ),
     "mixed-types": (
         _WROTE + "{found}. The job's {part} type is {wanted}, and all must be of one type.{mixing}"
@@ -161,6 +165,8 @@ def cause(failure: Failure) -> str:
     facts = defaultdict(str, failure.facts)
     facts["found"] = facts["found"] or "not one that Hadoop can send"
     facts["limit"] = facts["limit"] or f"{limits.SANDBOX_SECONDS} seconds"
+    facts["advice"] = _QUOTE_IT if facts["item"].startswith(_NO_DATA) else _SENDABLE
+    facts["error"] = facts["error"].replace("TaskContext.", "context.")
     if facts["part"] == "value":
         facts["mixing"] = ' To let values of any shapes mix, set value_type = "json".'
     return _SENTENCES[failure.kind].format_map(facts)

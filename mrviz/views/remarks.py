@@ -11,6 +11,15 @@ from mrviz.views.words import clip
 
 _SENTENCES = {
     "misnamed": "Nothing uses {name}. Did you mean {detail}? A job's parts are found by name.",
+    "nested": "{name} is inside {detail}, so it never runs. Move its def to the left edge.",
+    "print-for-write": (
+        "{name} prints, and writes no pair. print only shows things to you. To write a pair, call "
+        "context.write(key, value)."
+    ),
+    "text-values": (
+        "The mapper writes its values as text, such as {detail}. To calculate with them, let it "
+        "make each one a number with int() or float()."
+    ),
     "returned": (
         "{name} returned {detail}, which is ignored. To write a pair, call "
         "context.write(key, value)."

@@ -25,7 +25,6 @@ from using import (
 
 from mrviz import links
 from mrviz.model.limits import APP
-from mrviz.teach.exercise_file import exercises
 from mrviz.views.view import start_view
 
 THEIRS = links.query(replace(start_view("word-count"), code=f"{WORDS}# theirs"))
@@ -198,7 +197,12 @@ def test_a_half_typed_answer_and_setting_outlast_a_reload(app, new_page):
 
 
 def test_drafts_and_progress_of_format_1_open_whole(app, new_page):
-    built_in, starter = start_view("word-count").program.source, exercises()["anagrams"].starter
+    built_in = start_view("word-count").program.source
+    starter = (  # as the exercise had it then
+        "def mapper(offset, line, context):\n    for word in line.split():\n"
+        '        letters = "".join(sorted(word))\n\n\n'
+        "def reducer(letters, words, context):\n    pass\n"
+    )
     stored = {
         "mrviz-drafts": [
             ["# gone", "# of no job"],

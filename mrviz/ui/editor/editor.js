@@ -119,7 +119,7 @@ class Editor {
     const { code, original, name, sitting } = this.data;
     const drafts = this.tab.drafts.all();
     const isExercise = (one) => one.sitting.startsWith("exercise/");
-    const older = drafts.find((draft) => draft.origin === original);
+    const older = drafts.find((draft) => [original, this.data.earlier].includes(draft.origin));
     this.draft = drafts.find((draft) => draft.sitting === sitting) ?? (isExercise(this.data) ? older : undefined);
     this.start(this.draft && this.draft.text !== this.data.written ? this.draft.text : code);
     const others = drafts.filter((draft) => ![code, original].includes(draft.text) && !isExercise(draft));

@@ -184,6 +184,7 @@ class ExercisesPage(Page):
 
     def _outcome(self, run: Run | None, compared: Comparison | None) -> Iterator[str]:
         yield from (notice(problem, "bad") for problem in self.state.problems)
+        yield editor_pane.notes(run) if run else ""  # a note often says why the answer is wrong
         if marked := self.marked:
             where = " That input is now in the figure." if self.shown is None else ""
             said = [notice(marked.verdict + where, "good" if marked.passed else "bad")]
@@ -205,7 +206,7 @@ class ExercisesPage(Page):
         elif run:
             yield editor_pane.failure(run)
         if run:
-            yield editor_pane.notes(run) + editor_pane.printed(run)
+            yield editor_pane.printed(run)
 
     def _way_on(self) -> routes.Link | None:
         """What follows this exercise in its course, or else the next exercise."""

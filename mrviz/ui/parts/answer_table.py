@@ -4,7 +4,8 @@ from html import escape
 from typing import NamedTuple
 
 from mrviz.analysis.answers import comparable_lines
-from mrviz.model.trace import Trace
+from mrviz.model.call_id import CallId
+from mrviz.model.trace import Trace, rounds_of
 from mrviz.teach.right_answer import RightAnswer
 from mrviz.teach.wrong_answer import ComparedLine, compare_by_key, difference, key_order, value_of
 from mrviz.ui.parts.controls import button, element
@@ -13,12 +14,13 @@ from mrviz.views.markup import tag
 from mrviz.views.words import clip, plural
 
 _MOST_ROWS = 8
+_OUTCOMES = "wrong", "missing", "extra", "right"  # in the order in which they get the rows
 
 
 class Comparison(NamedTuple):
     table: str  # HTML
     fault: str  # in words. It is "" if the answer is right, or if there is no right answer
-    to_the_call: str  # a button for the first wrong line, as HTML
+    to_the_call: str  # buttons for the first wrong line and for the mapper, as HTML
 
 
 def right_answer_table(wanted: RightAnswer) -> str:
@@ -33,22 +35,33 @@ def compare(trace: Trace, wanted: RightAnswer | None) -> Comparison:
     if wanted is None:
         return Comparison(_lines_table(comparable_lines(trace), "Your job wrote"), "", "")
     rows = compare_by_key(wanted.lines_of(trace), wanted)
-    faults = [row for row in rows if row.outcome != "right"]
-    shown = rows
-    if len(rows) > _MOST_ROWS:
-        shown = [*faults, *(row for row in rows if row.outcome == "right")][:_MOST_ROWS]
-    calls = _calls(trace, faults[:_MOST_ROWS])
+    # One extra line stands for all those of its key, so that they cannot hide the right ones.
+    first_extra = {row.key: row for row in reversed(rows) if row.outcome == "extra"}
+    shown = [row for row in rows if row.outcome != "extra" or row is first_extra[row.key]]
+    by_weight = sorted(shown, key=lambda row: _OUTCOMES.index(row.outcome))[:_MOST_ROWS]
+    calls = _calls(trace, [row for row in by_weight if row.outcome != "right"])
+    shown = shown if len(shown) <= _MOST_ROWS else by_weight
     table = _table(
         ["Key", "Right value", "Your job wrote", ""],
         [_compared_row(row, calls.get(row, "")) for row in shown],
         len(rows),
     )
-    buttons = (
+    buttons = [
         button(f"See the call for the key “{clip(row.key, 20)}”", "lines", call, "mv-small")
         for row, call in calls.items()
         if call
-    )
-    return Comparison(table, difference(trace, wanted), next(buttons, ""))
+    ][:1]
+    fault, last = difference(trace, wanted), rounds_of(trace)[-1]
+    # A reducer that is right writes a wrong line if the mapper gave it the wrong pairs.
+    if calls and any(map(len, last.mapped)) and not (trace.streams or trace.is_mrjob):
+        task = next(n for n, made in enumerate(last.mapped) if len(made))
+        buttons.append(
+            button("See the mapper", "lines", CallId(last.index, "map", task), "mv-small")
+        )
+        lost = [row.key for row, call in calls.items() if row.outcome == "missing" and not call]
+        if lost and any(last.reduce_inputs) and not last.comparators.group:
+            fault += f" No pair with the key “{clip(lost[0], 60)}” reached the reducer."
+    return Comparison(table, fault, "".join(buttons))
 
 
 def _calls(trace: Trace, rows: list[ComparedLine]) -> dict[ComparedLine, str]:

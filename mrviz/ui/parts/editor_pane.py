@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 
 from mrviz.model.limits import Refusal
+from mrviz.teach.exercise_file import earlier_starters
 from mrviz.ui.compute import functions
 from mrviz.ui.compute.requests import Derive
 from mrviz.ui.compute.run import Run
@@ -75,6 +76,7 @@ def code_editor(
         "code": code.replace("\r\n", "\n"),
         "written": written.replace("\r\n", "\n"),
         "original": original,
+        "earlier": earlier_starters().get(name.removeprefix("built-in-"), original),
         "line": failure.line if failure else None,
         "run": buttons[0],
         "check": buttons[1],

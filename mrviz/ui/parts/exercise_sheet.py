@@ -4,7 +4,7 @@ from functools import lru_cache
 from html import escape
 
 from mrviz.teach.answer_key import PublishedExercise
-from mrviz.teach.exercise import Exercise
+from mrviz.teach.exercise import PART_NAMES, Exercise
 from mrviz.teach.marking import Mark, PartResult
 from mrviz.teach.requirements import budget_in_words
 from mrviz.ui.parts.controls import element, notice, say
@@ -12,6 +12,7 @@ from mrviz.ui.state.exercise_input import MOST_CHARACTERS
 from mrviz.ui.state.saved_state import digest
 from mrviz.views.markup import tag
 
+_THE_CHECK = "The check shares the work among machines in other ways. The answer must not change."
 _TRIES_MORE = "Your teacher's marking tries more inputs than this page can."
 
 
@@ -87,9 +88,13 @@ def _row(result: PartResult, has_points: bool) -> str:
     if result.passed:
         return _cells(result.name, say("Passed"), points, "passed")
     # The reason starts folded, because one mistake often fails several parts in the same words.
-    said = element("details", tag("summary", "Not yet. See why"), say(result.said))
+    said = element("details", tag("summary", "Not yet. See why"), say(_reason(result)))
     hint = _from_markdown(f"Hint: {result.hint}") if result.hint else ""
     return _cells(result.name, said + hint, points, "failed")
+
+
+def _reason(result: PartResult) -> str:
+    return f"{_THE_CHECK} {result.said}" if result.name == PART_NAMES["check"] else result.said
 
 
 def _cells(name: str, outcome: str, points: str, css: str) -> str:

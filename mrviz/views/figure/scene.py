@@ -143,7 +143,7 @@ class SceneBuilder:
     def _called_lines(self, step: Step) -> CalledLines:
         """The numbers of the job's lines that a step calls, and a sentence about them."""
         if step.role is None:
-            return {"lines": [], "note": "MapReduce does this step, with none of the job's code."}
+            return {"lines": [], "note": "The job's code. This step does not call it."}
         found = snippet(self.trace, step.role)
         if step.role == "partitioner" and len(self.reducers) == 1:
             return {"lines": [], "note": "With one reducer, no partitioner is called."}

@@ -21,7 +21,7 @@ from mrviz.ui.parts.controls import element, notice, say
 from mrviz.ui.state.saved_state import SavedState, digest
 from mrviz.ui.state.tab import Tab
 from mrviz.views import markup
-from mrviz.views.code import Snippet
+from mrviz.views.code import Snippet, source_lines
 
 _MOST_LINES = 6  # of each answer that is shown
 _TOO_LONG = f"The blank holds at most {MOST_CHARACTERS:,} characters, so this was not run."
@@ -123,7 +123,7 @@ class BlankPage(RunPage):
     def goal_status(self) -> str:
         run, said = self.state.run()[0], []
         if run and run.summary.failure:
-            said.append(editor_pane.failure(run))
+            said += [editor_pane.failure(run), self._line_outside(run.summary.failure.line)]
         elif run:
             with suppress(Refusal):
                 said.append(self.tab.results.get(Derive(_beside_goal, run, self.goal.wanted)))
@@ -134,6 +134,15 @@ class BlankPage(RunPage):
             hint = element("summary", "A hint"), paragraph(self.goal.hint)
             said.append(element("details", *hint, css="mv-aside"))
         return controls.row(*said, css="mv-outcomes")
+
+    def _line_outside(self, number: int | None) -> str:
+        """A line of the job, unless it is in the function that is shown around the blank."""
+        blank, lines = self.goal.blank, source_lines(self.state.view.program.source)
+        above, below = blank.function_around()
+        first, last = len(blank.above) - len(above) + 1, len(lines) - len(blank.below) + len(below)
+        if number is None or first <= number <= last or number > len(lines):
+            return ""
+        return markup.code(Snippet("", ((number, lines[number - 1]),)), number)
 
 
 def _beside_goal(trace: Trace, wanted: RightAnswer) -> str:
