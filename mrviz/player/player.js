@@ -33,7 +33,7 @@ const HINT = "Point at any pair or line, or tap it, to see its path.";
  * @property {(count: number) => void} [beyond]  a step past either end, when presenting
  * @property {(on: boolean) => void} [presenting]
  *
- * @typedef {{step: string, call: number | null, lines?: string | null, round?: number | null, time?: number | null}} Place  a position that outlives its scene; no round is the last; lines is the id of the call that is open in Line by line
+ * @typedef {{step: string, call: number | null, lines?: string | null, round?: number | null, time?: number | null, watch?: string}} Place  a position that outlives its scene; no round is the last; lines is the id of the call that is open in Line by line
  * @typedef {object} Options
  * @property {string[]} order  every step name that a scene can have
  * @property {Place} [place]  where to go; without it the player keeps its step
@@ -81,7 +81,7 @@ export class Player {
     this.overview = new Overview(open);
     this.strip = new Strip(open, () => this.showOverview((this.wantsOverview = this.overview.element.hidden)));
     this.timeline = new Timeline({
-      moved: (time) => hooks.moved?.((this.place = { ...this.place, time })),
+      moved: (time, watch) => hooks.moved?.((this.place = { ...this.place, time, watch })),
       harm: (what, how) => hooks.harm?.(what, how),
       open: (bar) => this.openTask(bar),
       beyond: (count) => this.presenting && hooks.beyond?.(count),

@@ -16,6 +16,7 @@ from mrviz.teach.lesson import START, Lesson, Part, ScalePart, with_job_of
 from mrviz.teach.text_fields import read_intro, read_question
 from mrviz.teach.versions import read_version
 from mrviz.views.cluster.scale import scale_fact
+from mrviz.views.cluster.tables import TABLES
 from mrviz.views.failures import describe_failure
 from mrviz.views.steps import STEPS
 from mrviz.views.view import LAST_STEP, View, start_view
@@ -55,12 +56,15 @@ def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
     def with_code_type(view: View) -> View:
         return view if view.code is None else replace(view, code=code_type(view.code))
 
-    part.only("intro", "show", "run", "version", "question", "goal")
+    part.only("intro", "show", "watch", "run", "version", "question", "goal")
     run_fields = part.child_over("run", shared)
     view, show = with_code_type(_read_run(run_fields)), part.get("show", str, "") or None
     if show not in (None, "figure", "code"):
         raise part.fault("show", "Use one of: figure, code.")
-    view = replace(view, show=show or ("cluster" if view.cluster else None))
+    if (watch := part.get("watch", str, "")) and not (view.cluster and watch in TABLES):
+        known = ", ".join(TABLES)
+        raise part.fault("watch", f"Give machines in the settings, and one of: {known}.")
+    view = replace(view, show=show or ("cluster" if view.cluster else None), watch=watch)
     question = part.child("question")
     versions = {title: with_code_type(one) for title, one in _versions(part, view).items()}
     # The table and the field to name if the job fails.

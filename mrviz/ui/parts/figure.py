@@ -71,6 +71,7 @@ def figure(
             "lines": call and str(call),
             "round": view.round,
             "time": view.time,
+            "watch": view.watch,
         },
         "jump": state.jump,
         "play": state.play_to,

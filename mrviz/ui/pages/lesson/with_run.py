@@ -55,7 +55,7 @@ class RunPage(LessonPage):
 
     def params(self) -> Params:
         state, start = self.state, self.part.view
-        position = state.position_params(self.first_step, start.round, start.time)
+        position = state.position_params(self.first_step, start.round, start.time, start.watch)
         is_usual = state.view.show == self.usual_show()
         show = {"show": state.view.show} if state.view.show and not is_usual else {}
         return super().params() | self.goal_params() | position | show
@@ -81,7 +81,7 @@ class RunPage(LessonPage):
 
     def show_solution(self) -> None:
         part, view = self.part, self.state.view
-        solved = replace(part.goal.solution, pinned=view.pinned, show=view.show)
+        solved = replace(part.goal.solution, pinned=view.pinned, show=view.show, watch=view.watch)
         solved = solved if solved.program == part.view.program else replace(solved, round=None)
         time = 0 if solved.cluster else None
         self.state.jump_to(replace(solved, step=self.first_step, time=time), part.reveal)
