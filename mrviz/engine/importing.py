@@ -6,6 +6,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from mrviz.engine.mrjob import library
+from mrviz.engine.seeded_random import seeded_random
 from mrviz.model.job_text import is_mrjob, modules_in
 
 Program = tuple[CodeType, dict[str, Any]]  # compiled code, and the names that it starts with
@@ -14,15 +15,17 @@ Program = tuple[CodeType, dict[str, Any]]  # compiled code, and the names that i
 class Importer:
     """Replaces `__import__` for one task. So each task has its own copy of each module too."""
 
-    def __init__(self, source: str, prepare: Callable[[str], Program]) -> None:
+    def __init__(self, source: str, prepare: Callable[[str], Program], seed: str = "") -> None:
+        """With a `seed`, the task also has its own `random` module."""
         self._sections, self._prepare = modules_in(source), prepare
         self._has_mrjob, self._loaded = is_mrjob(source), dict[str, ModuleType]()
+        self._random = seeded_random(seed) if seed and "random" in source else None
         self._builtins = vars(builtins) | {"__import__": self._import}
 
     def program(self, code: str) -> Program:
         """Prepare some of the job's code to run with this importer."""
         compiled, names = self._prepare(code)
-        is_needed = self._sections or self._has_mrjob
+        is_needed = self._sections or self._has_mrjob or self._random
         return compiled, names | {"__builtins__": self._builtins} if is_needed else names
 
     def _import(
@@ -40,6 +43,8 @@ class Importer:
         if top == "mrjob" and self._has_mrjob:
             module = library.module(name)
             return module if fromlist else library.module(top)
+        if name == "random" and self._random and not self._is_own(name):
+            return self._random
         if name and not self._is_own(top):
             return builtins.__import__(name, globals, locals, fromlist, 0)
         module = self._module(name)

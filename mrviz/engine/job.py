@@ -172,7 +172,17 @@ class LoadedJob:
             made, names = self.module_for(task, source)
             return made, names | more_names
 
-        return Importer(self.trace.scenario.job.source, prepare).program(code)
+        source = self.trace.scenario.job.source
+        return Importer(source, prepare, self.random_seed(task)).program(code)
+
+    def random_seed(self, task: Task | None) -> str:
+        """The seed of a task's `random` module. It has none if the setting `seed` is 0."""
+        return self.seed_of_attempt(task, 0) if self.trace.scenario.settings.seed else ""
+
+    def seed_of_attempt(self, task: Task | None, earlier: int) -> str:
+        """A seed that differs for each task, and with how often that task has run before."""
+        name = f"{task.kind} {task.number}" if task else "driver"
+        return f"{self.trace.scenario.settings.seed}/{self.trace.index}/{name}/{earlier}"
 
     def _copy_for(self, task: Task | None) -> dict[str, Any]:
         if task not in self._copies:

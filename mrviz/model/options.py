@@ -83,7 +83,7 @@ OPTIONS = (
     choice("combiner-grouping", "use the job's combiner_group_key", _SWITCH),
     choice("secondary-sort", "off sorts by the group key alone", _SWITCH),
     choice("ties", "the order of pairs with equal keys", _words(Ties)),
-    Option("seed", "N", "the seed for shuffled ties", whole),
+    Option("seed", "N", "the seed for shuffled ties and, unless 0, for a job's random", whole),
     Option("set", "NAME=VALUE", "change a constant of the job", _read_constants, _show_pairs),
 )
 BY_NAME = {option.name: option for option in OPTIONS}

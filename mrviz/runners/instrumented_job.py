@@ -83,6 +83,10 @@ class _InstrumentedJob(LoadedJob):
         replacements = {"hash": self._hash_with(salt), "set": self._set, _SET: self._set}
         return _compile_with_set_calls(source), names | replacements
 
+    def random_seed(self, task: Task | None) -> str:
+        """No seed, because the check must see that a job's answer depends on chance."""
+        return ""
+
     def _copy_for(self, task: Task | None) -> dict[str, Any]:
         if (shared := self._instrumentation.shared_copy) is None:
             return super()._copy_for(task)

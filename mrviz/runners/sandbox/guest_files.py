@@ -9,6 +9,7 @@ _RUNNER_FILES = (
     "runners/__init__.py",
     "runners/key_queries.py",
     "runners/instrumented_job.py",
+    "runners/map_reruns.py",
     "runners/replay/*.py",
 )
 _PACKAGE_FILES = ("helpers.py", "model/*.py", "engine/**/*.py", *_RUNNER_FILES)

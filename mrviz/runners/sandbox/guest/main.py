@@ -16,7 +16,7 @@ from mrviz.engine.source import programs
 from mrviz.model.failure import Failure, JobFailed
 from mrviz.model.limits import MAX_PRINTED_CHARACTERS, Refusal
 from mrviz.model.trace import Trace
-from mrviz.runners import instrumented_job, replay  # noqa: F401  (a request may refer to them)
+from mrviz.runners import instrumented_job, map_reruns, replay  # noqa: F401  (for requests)
 from mrviz.runners.sandbox.guest import library, monitor
 from mrviz.runners.sandbox.guest.encode_trace import encode_reply
 from mrviz.runners.sandbox.guest.warm_up import warm_up
