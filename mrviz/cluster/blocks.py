@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mrviz.cluster.timeline import Attempt
 from mrviz.model.cluster import Cluster
 
 
@@ -18,6 +19,13 @@ def replicas(cluster: Cluster, writer: int, alive: Sequence[int], turn: int) -> 
         after = sorted(others, key=lambda machine: (machine <= homes[-1], machine))
         homes.append(after[turn % len(after)])
     return tuple(homes)
+
+
+def written_block(cluster: Cluster, writer: Attempt, turn: int) -> tuple[int, ...]:
+    """Place an attempt's part file. Its data passes through the machines in this order."""
+    dead = {name for name, at in cluster.kill if at <= writer.end}
+    alive = [machine for machine, name in enumerate(cluster.names) if name not in dead]
+    return replicas(cluster, writer.machine, alive, turn)
 
 
 def input_blocks(cluster: Cluster, count: int) -> list[tuple[int, ...]]:

@@ -1,4 +1,4 @@
-"""HDFS's name node: which machines hold each block at any time, and the new replicas that it orders.
+"""HDFS's name node: which machines hold each block, and the new replicas that it orders.
 
 This depends only on where the blocks start and on when machines die, and not on the job's tasks.
 So it is all worked out before the tasks are. Machines and blocks are known by their numbers.
