@@ -32,7 +32,7 @@ def test_a_search_matches_a_whole_key_as_the_figure_does():
 def test_the_shuffles_tables_add_up_to_its_caption():
     made = trace("word-count")  # 19 words, and 13 once each line's repeats are added up
     assert "13 pairs cross" in caption(made, STEPS["shuffle"])
-    table = stage_content(made, STEPS["shuffle"].stage).main[0]
+    table = stage_content(made, STEPS["shuffle"].stage).main[-1]
     assert sum(map(len, table.frame()["pairs"])) == 13
     assert sum(table.frame()["bytes"]) == made.counters["REDUCE_SHUFFLE_BYTES"]
 

@@ -22,6 +22,7 @@ from mrviz.teach.versions import read_version
 from mrviz.views.view import start_view
 
 JOBS = list(catalog.built_ins())
+REWORDED = [job for job in JOBS if earlier_texts(job)]  # later jobs never had hints
 WIDEST = 54  # tests/browser/test_code_fits.py shows that the panes hold this many characters
 
 
@@ -53,7 +54,7 @@ def rounds(job, source, sample=None):
     return [(r.round and r.round.name, r.outputs, r.job_counters) for r in rounds_of(made)]
 
 
-@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("job", REWORDED)
 def test_every_round_writes_and_counts_what_it_did_before(job):
     for sample in catalog.built_in(job).samples:
         now = rounds(job, catalog.built_in(job).job.source, sample)
@@ -68,7 +69,7 @@ def test_every_round_writes_and_counts_what_it_did_before(job):
 def test_the_earlier_texts_are_those_that_were_released():
     """Each hash is of `git show COMMIT:FILE` for all the job files, in the order of their names."""
     released = ["4b11f3908673d395", "9e92623e33685b90"]
-    in_order = sorted(JOBS, key=lambda job: job.replace("-", "_") + ".py")
+    in_order = sorted(REWORDED, key=lambda job: job.replace("-", "_") + ".py")
     texts = ["".join(each) for each in zip(*map(earlier_texts, in_order))]
     assert [hashlib.sha256(text.encode()).hexdigest()[:16] for text in texts] == released
 
@@ -78,7 +79,7 @@ def patched(job, **version):
     return read_version(Fields.parse("own.toml", text.encode()), start_view(job)).program.source
 
 
-@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("job", REWORDED)
 def test_any_line_or_function_of_an_earlier_text_can_be_patched(job):
     wanted = rounds(job, earlier_texts(job)[0])[-1]
     sources = set()

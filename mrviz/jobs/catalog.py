@@ -35,6 +35,7 @@ class BuiltIn:
     group: str
     alternative: str | None
     ranges: dict[str, list[float]]  # of its constants: the least value, and perhaps the greatest
+    trade_off: str | None  # the constant that trades replication rate against reducer size
 
     @property
     def default_sample(self) -> str:
@@ -75,6 +76,7 @@ def built_ins() -> dict[str, BuiltIn]:
             entry["group"],
             entry.get("alternative"),
             entry.get("ranges", {}),
+            entry.get("trade-off"),
         )
     return found
 
@@ -85,10 +87,14 @@ def built_in(name: str) -> BuiltIn:
     return built_ins()[name]
 
 
-def title_of(job: Job) -> str:
+def entry_of(job: Job) -> BuiltIn | None:
+    """Return the built-in job that this is, if no more than its constants have been changed."""
     entry = built_ins().get(job.name)
-    is_built_in = entry and changed_constants(entry.job.source, job.source) is not None
-    return entry.title if entry and is_built_in else job.name
+    return entry if entry and changed_constants(entry.job.source, job.source) is not None else None
+
+
+def title_of(job: Job) -> str:
+    return entry.title if (entry := entry_of(job)) else job.name
 
 
 def checked_constants(job: Job, given: Constants) -> Constants:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from mrviz.analysis.answers import output_lines
+from mrviz.analysis.cost import records_read, reducer_size, replication_rate
 from mrviz.engine.writables import as_text
 from mrviz.model.cluster import Cluster
 from mrviz.model.limits import Refusal
@@ -64,6 +65,11 @@ def _group_keys(trace: Trace) -> str:
     return _listed(map(as_text, trace.pairs.keys_of(firsts)))
 
 
+def _read_back(trace: Trace) -> int:
+    """Count the pairs that rounds read from the part files of earlier rounds."""
+    return sum(records_read(one) for one in trace.rounds if one.round and one.round.sources)
+
+
 def _largest(trace: Trace) -> str:
     numbers = node_numbers(trace)
     return _listed(key for key in sorted(numbers) if numbers[key] == max(numbers.values()))
@@ -85,6 +91,8 @@ _PLAIN: dict[str, Callable[[Trace], object]] = {
     "loads": lambda trace: _listed(map(len, trace.reduce_inputs)),
     "busiest": lambda trace: max(map(len, trace.reduce_inputs), default=0),
     "calls": lambda trace: trace.counters["REDUCE_INPUT_GROUPS"],
+    "replication-rate": lambda trace: str(replication_rate(trace)).removesuffix(".0"),
+    "reducer-size": reducer_size,
     "groups": _group_keys,
     "largest": _largest,
     "sum": lambda trace: f"{sum(node_numbers(trace).values()):.3g}",
@@ -92,6 +100,7 @@ _PLAIN: dict[str, Callable[[Trace], object]] = {
 _OF_ALL_ROUNDS: dict[str, Callable[[Trace], object]] = {
     "rounds": lambda trace: len(rounds_of(trace)),
     "all-read": lambda trace: total(trace, "MAP_INPUT_RECORDS"),
+    "all-read-back": _read_back,
     "all-shuffled": lambda trace: total(trace, "REDUCE_INPUT_RECORDS"),
     "all-bytes": lambda trace: total(trace, "REDUCE_SHUFFLE_BYTES"),
 }

@@ -27,7 +27,7 @@ from mrviz.teach.lesson import (
     with_job_of,
 )
 from mrviz.teach.right_answer import RightAnswer
-from mrviz.teach.text_fields import read_text
+from mrviz.teach.text_fields import read_text, reflowed
 from mrviz.views.cluster.scale import scale_fact
 from mrviz.views.failures import describe_failure
 from mrviz.views.view import View
@@ -141,4 +141,4 @@ def _needs(fields: Fields, opening: Facts, solved: Facts, failure: str = "") -> 
 def _done(fields: Fields, solved: Facts) -> str:
     """Read the closing text, and check its facts. They are filled in from the student's run."""
     read_text(fields, "done", solved)
-    return " ".join(fields.get("done", str).split())
+    return reflowed(fields.get("done", str))

@@ -1,5 +1,7 @@
 """Reads the texts of a lesson's part, and fills in their facts: its intro and its question."""
 
+import re
+
 from mrviz.teach.facts import FAILS, Facts, about_absent_keys, fill
 from mrviz.teach.fields import Fields
 from mrviz.teach.lesson import Choice, Question
@@ -17,8 +19,14 @@ def read_intro(part: Fields, facts: Facts) -> list[str]:
     return [_filled(step, part, "intro", facts) for step in steps]
 
 
+def reflowed(text: str) -> str:
+    """Join a text's lines into one paragraph. A block of code keeps its lines."""
+    pieces = re.split(r"(```[^`]+```)", text.strip())
+    return "".join(one if n % 2 else re.sub(r"\s+", " ", one) for n, one in enumerate(pieces))
+
+
 def _filled(text: str, fields: Fields, name: str, facts: Facts) -> str:
-    text = " ".join(text.split())
+    text = reflowed(text)
     with fields.blaming(name):
         filled = fill(text, facts)
     for asked in about_absent_keys(text, facts):

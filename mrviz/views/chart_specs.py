@@ -6,7 +6,7 @@ from typing import Any
 
 from mrviz.views import palette
 from mrviz.views.chart_templates import TEMPLATES
-from mrviz.views.charts import BarChart, Chart, ScalingChart
+from mrviz.views.charts import BarChart, Chart, ScalingChart, TradeOffChart
 
 Spec = dict[str, Any]
 _BAR_HEIGHT, _THIN_BAR_HEIGHT, _AXIS_HEIGHT = 28, 18, 76  # pixels
@@ -17,6 +17,8 @@ def spec_of(chart: Chart) -> Spec:
     """The Vega-Lite spec that draws the chart, with its data in it."""
     if isinstance(chart, BarChart):
         return _bar_spec(chart)
+    if isinstance(chart, TradeOffChart):
+        return _trade_off_spec(chart)
     assert isinstance(chart, ScalingChart)
     return _scaling_spec(chart)
 
@@ -46,6 +48,14 @@ def _scaling_spec(chart: ScalingChart) -> Spec:
         "scaling", count_title=chart.count_title, unit=chart.unit, real=real, ideal=ideal
     )
     return template | {"datasets": {"rows": rows}, "height": 240}
+
+
+def _trade_off_spec(chart: TradeOffChart) -> Spec:
+    rows = [
+        {"label": label, "size": size, "rate": rate, "now": label == chart.current}
+        for label, (size, rate) in chart.points.items()
+    ]
+    return _filled("trade-off") | {"datasets": {"rows": rows}, "height": 260}
 
 
 def _filled(kind: str, **texts: str) -> Spec:

@@ -45,4 +45,20 @@ def _scaling() -> str:
     return json.dumps((lines + marked).to_dict())
 
 
-TEMPLATES = {"bars": _bars(), "scaling": _scaling()}
+def _trade_off() -> str:
+    axis = alt.Axis(tickMinStep=1, tickCount=4, format=",d", labelFontSize=14, titleFontSize=14)
+    base = alt.Chart(_ROWS).encode(
+        x=alt.X("size:Q", axis=axis).title("Reducer size").scale(zero=True),
+        y=alt.Y("rate:Q", axis=axis).title("Replication rate").scale(zero=True),
+    )
+    line = base.mark_line(color=palette.NEUTRAL, strokeWidth=1.5, strokeDash=[4, 4])
+    points = base.mark_point(color=palette.NEUTRAL, filled=True, opacity=1).encode(
+        size=alt.when("datum.now").then(alt.value(260)).otherwise(alt.value(50))
+    )
+    labels = base.mark_text(
+        align="left", dx=4, dy=-15, fontSize=14, fontWeight=alt.ExprRef("datum.now ? 700 : 400")
+    ).encode(text="label:N")
+    return json.dumps((line + points + labels).properties(padding={"right": 8, "top": 4}).to_dict())
+
+
+TEMPLATES = {"bars": _bars(), "scaling": _scaling(), "trade-off": _trade_off()}

@@ -26,3 +26,11 @@ class ScalingChart(Chart):
     unit: str
     lines: Mapping[str, Mapping[int, float]]  # by name: the real amounts, then the ideal ones
     current: int  # this run's count, which is marked on the first line
+
+
+@dataclass(frozen=True)
+class TradeOffChart(Chart):
+    """Replication rate against reducer size, with a point for each run."""
+
+    points: Mapping[str, tuple[int, float]]  # each run's size and rate, by its label
+    current: str  # this run's label

@@ -15,7 +15,7 @@ from mrviz.views.table import Table
 
 PAGE_ROWS = 20
 _MOST_IN_A_CELL = 24
-_WITHOUT_KEYS = ("splits", "counters", "fields", "rounds")  # a search does not filter these
+_WITHOUT_KEYS = ("splits", "counters", "fields", "rounds", "cost")  # a search does not filter these
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from mrviz.engine.split import can_split, is_hidden
 from mrviz.model.limits import APP, MAX_REDUCERS
 from mrviz.model.scenario import Combiner
 from mrviz.model.trace import Trace, mapped_pairs, pairs_in, round_of
-from mrviz.views import captions, markup, scripts, tables
+from mrviz.views import captions, cost, markup, scripts, tables
 from mrviz.views.charts import BarChart, Chart, ScalingChart
 from mrviz.views.code import Snippet, snippet, with_hooks
 from mrviz.views.failures import describe_failure
@@ -40,7 +40,8 @@ def stage_content(whole: Trace, stage: str, round: int | None = None) -> StageCo
             "With 0 reducers this stage does not happen. Each map task writes its pairs straight "
             "to a part file, with no partitions, no sort and no combiner."
         )
-    content = _combiner(trace, whole) if stage == "combiner" else _BUILDERS[stage](trace)
+    of_all_rounds = {"combiner": _combiner, "shuffle": _shuffle}.get(stage)
+    content = of_all_rounds(trace, whole) if of_all_rounds else _BUILDERS[stage](trace)
     if stage == "output":
         content = replace(content, main=[*content.main, tables.rounds(whole)])
     if trace.failure and stage != "splits":
@@ -176,13 +177,15 @@ def _combiner(trace: Trace, whole: Trace) -> StageContent:
     return StageContent(sentence, main, [snippet(used, "combiner"), *side])
 
 
-def _shuffle(trace: Trace) -> StageContent:
+def _shuffle(trace: Trace, whole: Trace) -> StageContent:
     sentence = (
         f"The reducers fetch {plural(pairs_in(trace.segments), 'pair')} from "
         f"{plural(len(trace.splits), 'map task')}. Every reducer asks every map task, even for "
         "an empty partition."
     )
-    return StageContent(sentence, [tables.segments(trace)], _load_bars(trace, "Load per reducer"))
+    main = [cost.cost_table(trace, whole), tables.segments(trace)]
+    charts = [*cost.trade_off_charts(whole), *_load_bars(trace, "Load per reducer")]
+    return StageContent(sentence, main, charts)
 
 
 def _sorted(trace: Trace) -> StageContent:
@@ -250,7 +253,6 @@ _BUILDERS = {
     "splits": _splits,
     "map": _map,
     "partitions": _partitions,
-    "shuffle": _shuffle,
     "sorted": _sorted,
     "groups": _groups,
     "output": _output,

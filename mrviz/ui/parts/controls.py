@@ -11,7 +11,7 @@ from itertools import groupby
 
 from mrviz.views.markup import tag
 
-_MARKED = re.compile(r"`([^`]+)`|(?<!\w)\*\*(\w[^*`]*)\*\*")
+_MARKED = re.compile(r"```([^`]+)```|`([^`]+)`|(?<!\w)\*\*(\w[^*`]*)\*\*")
 
 
 def element(kind: str, /, *inside: str, **attributes: object) -> str:
@@ -37,11 +37,15 @@ def say(text: str, css: str = "mv-text") -> str:
 
 
 def prose(text: str) -> str:
-    """A lesson's text as HTML. It may have `code` between backquotes, and a new **term**."""
-    return _MARKED.sub(
-        lambda found: element("code", found[1]) if found[1] else element("dfn", found[2]),
-        escape(text),
-    )
+    """A lesson's text as HTML. It may have `code`, a ```block``` of code, and a new **term**."""
+
+    def marked_up(found: re.Match[str]) -> str:
+        block, code, term = found.groups()
+        if block:
+            return element("code", block.strip("\n"), css="mv-block")
+        return element("code", code) if code else element("dfn", term)
+
+    return _MARKED.sub(marked_up, escape(text))
 
 
 def title_group(place: str, title: str) -> str:

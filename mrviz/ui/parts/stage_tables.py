@@ -25,9 +25,9 @@ def in_one_column(state: RunState, run: Run) -> list[Node]:
     page = _stage_page(state, run)
     charts = [item for item in page.side if isinstance(item, Chart)]
     return [
-        *_titled("main", charts[:1]),
+        *titled("main", charts[:1]),
         _tables(state, run, page),
-        *_titled("other", charts[1:]),
+        *titled("other", charts[1:]),
         *_downloads(state, run),
     ]
 
@@ -37,7 +37,7 @@ def in_two_columns(state: RunState, run: Run) -> Box:
     page = _stage_page(state, run)
     line = run.summary.failure.line if run.summary.failure else None
     code = (markup.code(item, line) for item in page.side if isinstance(item, Snippet))
-    charts = _titled("main", (item for item in page.side if isinstance(item, Chart)))
+    charts = titled("main", (item for item in page.side if isinstance(item, Chart)))
     return box(
         "stage",
         box("stage-tables", *comparison.side_by_side(state, run), _tables(state, run, page)),
@@ -55,7 +55,7 @@ def of_the_cluster(state: RunState, run: Run) -> list[Node]:
     except Refusal as refusal:
         return [html("tables", controls.notice(str(refusal), "bad"))]
     return [
-        *_titled("main", [chart]),
+        *titled("main", [chart]),
         html("tables", *_blocks(page), say(page.sentence, "mv-note")),
     ]
 
@@ -90,7 +90,8 @@ def _tables(state: RunState, run: Run, page: StagePage) -> Html:
     return html("tables", lead, *_blocks(page))
 
 
-def _titled(key: str, charts: Iterable[Chart]) -> Iterator[Node]:
+def titled(key: str, charts: Iterable[Chart]) -> Iterator[Node]:
+    """Each chart under its title."""
     for n, chart in enumerate(charts):
         yield html(f"chart-{key}-{n}", markup.heading(chart.title, chart.note))
         yield chart

@@ -10,17 +10,22 @@ from mrviz.model import options
 from mrviz.model.limits import Refusal
 from mrviz.teach.lesson import Goal, Part, closing_text, with_job_of
 from mrviz.ui.compute.requests import Derive
+from mrviz.ui.compute.run import Run
 from mrviz.ui.messages import Action
+from mrviz.ui.nodes import Box, box
 from mrviz.ui.pages.lesson.base import Position, progress_note
 from mrviz.ui.pages.lesson.with_run import RunPage
 from mrviz.ui.pages.page import Handler
 from mrviz.ui.parts import controls, settings
-from mrviz.ui.parts.controls import notice
+from mrviz.ui.parts.controls import notice, say
+from mrviz.ui.parts.stage_tables import titled
 from mrviz.ui.state.addresses import Params
 from mrviz.ui.state.run_state import SETTING_ACTIONS
 from mrviz.ui.state.tab import Tab
 from mrviz.views import markup
+from mrviz.views.cost import cost_in_brief, trade_off_charts
 
+_COST_FACTS = "replication-rate", "reducer-size"
 _MOST_CHANGED_LINES = 3  # more than this is read in the whole job
 # A link names a version of the job by its title, so stored links still hold these earlier titles.
 _RENAMED = {"Map-side join": "Join in memory"}
@@ -88,7 +93,27 @@ class ControlsPage(RunPage):
         yield from (notice(problem, "bad") for problem in self.state.problems)
 
     def goal_status(self) -> str:
+        if run := self._run_with_cost():
+            with suppress(Refusal):  # the figure shows the reason
+                said = self.tab.results.get(Derive(cost_in_brief, run))
+                return say(f"Not there yet. {said}", "mv-note mv-state")
         return progress_note(self.state.view.as_pinned() == self.part.view.as_pinned())
+
+    def picture(self) -> Box:
+        """The figure, and beside it the chart of a job that has a trade-off."""
+        picture = super().picture()
+        if run := self._run_with_cost():
+            with suppress(Refusal):
+                if charts := self.tab.results.get(Derive(trade_off_charts, run)):
+                    beside = box("trade-off", *titled("trade-off", charts))
+                    return box(picture.key, *picture.children, beside)
+        return picture
+
+    def _run_with_cost(self) -> Run | None:
+        """Return the run, if the student is at a goal that is about its cost."""
+        is_about_cost = any(name in _COST_FACTS for name, _ in self.goal.needs)
+        run = self.state.run()[0] if self.trying and is_about_cost else None
+        return run if run and not run.summary.failure else None
 
     def _version(self) -> str:
         versions = self.part.versions.items()
@@ -96,10 +121,10 @@ class ControlsPage(RunPage):
 
     def _versions(self) -> str:
         now, versions = self._version(), self.part.versions
-        box = controls.select("Version of the job", "version", {t: t for t in versions}, now)
+        switch = controls.select("Version of the job", "version", {t: t for t in versions}, now)
         sources = {title: view.program.source.split("\n") for title, view in versions.items()}
         own = [
             line for line in sources[now] if not all(line in other for other in sources.values())
         ]
         few = 0 < len(own) <= _MOST_CHANGED_LINES
-        return box + (markup.lines_block([line.strip() for line in own]) if few else "")
+        return switch + (markup.lines_block([line.strip() for line in own]) if few else "")
