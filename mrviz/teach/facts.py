@@ -13,6 +13,7 @@ from mrviz.model.cluster import Cluster
 from mrviz.model.limits import Refusal
 from mrviz.model.trace import Trace, round_of, rounds_of, total
 from mrviz.teach.cluster_facts import OF_A_CLUSTER
+from mrviz.teach.rerun_facts import OF_RERUNS
 from mrviz.views.cluster.facts import timeline_of
 from mrviz.views.failures import cause
 from mrviz.views.figure.pictures import node_numbers
@@ -121,7 +122,7 @@ def fact(trace: Trace, asked: str, cluster: Cluster | None = None) -> str:
     name, _, key = asked.partition(" ")
     if asked == "error":
         return cause(trace.failure) if trace.failure else "nothing"
-    plain = [*_PLAIN, *_OF_ALL_ROUNDS, *(OF_A_CLUSTER if cluster else ())]
+    plain = [*_PLAIN, *_OF_ALL_ROUNDS, *([*OF_A_CLUSTER, *OF_RERUNS] if cluster else ())]
     if name not in (_OF_A_KEY if key else plain):
         known = ", ".join([*plain, "error", *(f"{name} KEY" for name in _OF_A_KEY)])
         raise Refusal(f"There is no fact {asked!r}. There are: {known}.")
@@ -130,6 +131,8 @@ def fact(trace: Trace, asked: str, cluster: Cluster | None = None) -> str:
         return FAILS
     if timeline and name in OF_A_CLUSTER:
         return str(OF_A_CLUSTER[name](timeline)).removesuffix(".0")
+    if timeline and name in OF_RERUNS:
+        return _listed(OF_RERUNS[name](trace, timeline))
     if name in _OF_ALL_ROUNDS:
         return str(_OF_ALL_ROUNDS[name](trace))
     if index is not None and index >= len(rounds_of(trace)):
