@@ -1,5 +1,5 @@
 // @ts-check
-// A job's graph or points, as mrviz/views/figure/pictures.py sends them. Each is built once, and
+// A job's graph, points or line, as mrviz/views/figure/pictures.py sends them. Each is built once, and
 // then changed from round to round, so that its parts can be seen to move.
 import { svg } from "./dom.js";
 
@@ -10,7 +10,10 @@ import { svg } from "./dom.js";
  * @typedef {[number, number, string]} Edge
  * @typedef {{kind: "graph", note: string, nodes: [string, number, number][], edges: Edge[], states: NodeState[][]}} Graph
  * @typedef {{kind: "points", note: string, points: Point[], states: Clusters[]}} Points
- * @typedef {Graph | Points} Picture
+ * @typedef {{slope: number, intercept: number, equation: string}} Line
+ * @typedef {{before: Line | null, after: Line | null, is_worse: boolean}} LineStep
+ * @typedef {{kind: "line", note: string, points: Point[], states: LineStep[]}} FittedLine
+ * @typedef {Graph | Points | FittedLine} Picture
  * @typedef {"start" | "mapped" | "reduced"} Progress  how far the round has come
  * @typedef {{element: SVGElement, show: (round: number, progress: Progress) => string}} Drawing  show gives a title
  */
@@ -21,9 +24,17 @@ const POINT_TITLES = {
   mapped: "Each point joins its nearest centre",
   reduced: "Each centre moves to its points' mean",
 };
+const LINE_TITLES = {
+  start: "The line that this round is given",
+  mapped: "How far the line misses each point",
+  reduced: "The line takes one step",
+};
 
 /** @param {Picture} picture @returns {Drawing} */
-export const draw = (picture) => (picture.kind === "graph" ? drawGraph(picture) : drawPoints(picture));
+export function draw(picture) {
+  if (picture.kind === "graph") return drawGraph(picture);
+  return picture.kind === "points" ? drawPoints(picture) : drawLine(picture);
+}
 
 /** @param {...SVGElement} parts */
 const canvas = (...parts) => svg("svg", { class: "picture", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" }, ...parts);
@@ -87,12 +98,14 @@ function arrow([x1, y1], [x2, y2], length, radius, hasTwin) {
   return svg("g", {}, svg("g", { transform: `translate(${x1} ${y1}) rotate(${turn})` }, path), words);
 }
 
+/** @param {Point[]} places */
+const dots = (places) => places.map(([cx, cy]) => svg("circle", { class: "dot", cx, cy, r: places.length > 40 ? 2 : 4.5 }));
+
 /** @param {Points} picture @returns {Drawing} */
 function drawPoints({ points, states }) {
   const fit = fitting(points, 18, true);
   const places = points.map(fit);
   const [spokes, trails] = [svg("path", { class: "spokes" }), svg("path", { class: "trails" })];
-  const dots = places.map(([cx, cy]) => svg("circle", { class: "dot", cx, cy, r: points.length > 40 ? 2 : 4.5 }));
   const centres = Array.from({ length: Math.max(...states.map((state) => state.before.length)) }, (_, n) => {
     const square = svg("rect", { x: -9, y: -9, width: 18, height: 18, rx: 4 });
     return svg("g", { class: "centre" }, square, svg("text", { y: 4.5 }, String(n)));
@@ -111,5 +124,54 @@ function drawPoints({ points, states }) {
     trails.setAttribute("d", now.map((at, n) => `M${[...earlier.map((one) => fit(one.before[n])), at].join("L")}`).join(""));
     return now.length ? POINT_TITLES[progress] : "The points";
   };
-  return { element: canvas(spokes, trails, ...dots, ...centres), show };
+  return { element: canvas(spokes, trails, ...dots(places), ...centres), show };
+}
+
+/** The frame holds the points and stays still, so a line that runs away leaves it. @param {FittedLine} picture @returns {Drawing} */
+function drawLine({ points, states }) {
+  const floor = HEIGHT - 30; // the equation stands below the frame
+  const [left, right] = padded(points.map(([x]) => x), 0.12);
+  const [bottom, top] = padded(points.map(([, y]) => y), 0.45);
+  /** @param {Point} point @returns {Point} */
+  const place = ([x, y]) => [(WIDTH * (x - left)) / (right - left), (floor * (top - clamp(y, bottom, top))) / (top - bottom)];
+  /** The part of a line that is in the frame, or "" if none is. @param {Line | null} line */
+  const path = (line) => {
+    if (!line) return "";
+    const { slope, intercept } = line;
+    const heights = [left, right].map((x) => slope * x + intercept);
+    if (heights.every((y) => y > top) || heights.every((y) => y < bottom)) return "";
+    const ends = heights.map((y, n) => {
+      const inside = clamp(y, bottom, top);
+      return place([y === inside ? [left, right][n] : (inside - intercept) / slope, inside]);
+    });
+    return `M${ends.join("L")}`;
+  };
+  const [earlier, misses, fit] = ["earlier", "misses", "fit"].map((name) => svg("path", { class: name }));
+  const equation = svg("text", { x: WIDTH / 2, y: HEIGHT - 8 });
+  /** @type {Drawing["show"]} */
+  const show = (round, progress) => {
+    const { before, after, is_worse: isWorse } = states[round];
+    const hasStepped = progress === "reduced" && after !== null;
+    const line = hasStepped ? after : before;
+    const missed = progress === "mapped" && line ? points.map(([x, y]) => `M${place([x, y])}L${place([x, line.slope * x + line.intercept])}`) : [];
+    fit.setAttribute("d", path(line));
+    misses.setAttribute("d", missed.join(""));
+    earlier.setAttribute("d", states.slice(0, round + Number(hasStepped)).map((one) => path(one.before)).join(""));
+    equation.textContent = line ? line.equation + (path(line) ? "" : " (out of view)") : "";
+    if (!line) return "The points";
+    if (hasStepped && isWorse) return "Too large a step: the error grows";
+    return LINE_TITLES[progress === "reduced" && !hasStepped ? "start" : progress];
+  };
+  const frame = svg("rect", { class: "bounds", width: WIDTH, height: floor });
+  return { element: canvas(frame, earlier, misses, fit, ...dots(points.map(place)), equation), show };
+}
+
+/** @param {number} value @param {number} least @param {number} most */
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+/** The numbers' range, with a share of its width added at each end. @param {number[]} numbers @param {number} share */
+function padded(numbers, share) {
+  const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
+  const room = (most - least) * share || Math.abs(most) || 1;
+  return [least - room, most + room];
 }

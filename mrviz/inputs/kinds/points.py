@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import permutations
 
 from mrviz.helpers import point
-from mrviz.inputs.choosing import Chooser
+from mrviz.inputs.choosing import Chooser, named
 from mrviz.inputs.columns import ROW_NUMBERS, Columns, Role, Unusable
 from mrviz.inputs.grid import Grid, Row
 from mrviz.inputs.header import ROWS_TRIED, Start, chosen_start, has_numbered_titles
@@ -23,7 +25,7 @@ _AXIS = Role("axis", [r"[xyz]( \d)?"])
 _NAMED_POINT = re.compile(
     r'^([^"\n(\[]{0,80}?)[\t :=,;]{0,9}(?:[(\[]|: )([-+\d.,;eE ]*\d)[ )\]]{0,3}[,;]?$', re.M
 )
-_MOST_OFFERED = 12
+_MOST_OFFERED, _MOST_PAIRED = 12, 6
 
 
 class Points(StrictKind):
@@ -47,8 +49,11 @@ class Points(StrictKind):
             return chosen_start(grid, chooser, first)
         return header, first
 
+    def pick(self, columns: Columns) -> list[str]:
+        return _pick(columns)
+
     def line_maker(self, columns: Columns) -> LineMaker:
-        names = _pick(columns)
+        names = self.pick(columns)
         getters, is_packed = list(map(columns.getter, names)), _is_packed(columns, names)
 
         def parts_of(row: Row) -> list[str]:
@@ -77,6 +82,33 @@ class Points(StrictKind):
 
     def describe(self, lines: Sequence[str], columns: Columns) -> str:
         return f"{counted(len(lines), 'point')} of {counted(lines[0].count(',') + 1, 'number')}"
+
+
+class PointsInAPlane(Points):
+    """Points of exactly two numbers, x and then y."""
+
+    needs = "Each row needs two numbers, x and then y, as in 1.5,2."
+
+    def pick(self, columns: Columns) -> list[str]:
+        numeric = [n for n in columns.singles if any(map(starts_as_number, columns.sample(n)))]
+        columns.join_as_asked(_OPTION)
+        for pair in permutations(numeric[:_MOST_PAIRED], 2):
+            columns.join(pair)
+        axes = [named(axis, numeric) or "" for axis in "xy"]
+        if all(axes) and _OPTION not in columns.chooser.given:
+            chosen = columns.chooser.choose(_OPTION, list(columns.sources), [columns.join(axes)])
+            return [columns.singles[index] for index in columns.sources[chosen]]
+        return _pick(columns)
+
+    def line_maker(self, columns: Columns) -> LineMaker:
+        line, chooser = super().line_maker(columns), columns.chooser
+        with suppress(Unusable):  # that row is refused when its turn comes
+            if (size := line(columns.body[0]).count(",") + 1) != 2:
+                chooser.refuse(
+                    f"A point here has {counted(size, 'number')}. {self.needs} "
+                    f"Choose two columns with {chooser.style.option(_OPTION)}."
+                )
+        return line
 
 
 def _numbers_in(cell: str) -> list[str]:

@@ -1,11 +1,11 @@
-"""Builds the picture beside a job's rounds: a graph with numbered nodes, or points and centres.
+"""Builds the picture beside a job's rounds: a graph, points and centres, or points and a line.
 
-A job asks for one with `picture = "graph"` or `picture = "points"`. player/pictures.js draws it.
+A job asks for one with `picture = "graph"`, `"points"` or `"line"`. player/pictures.js draws it.
 """
 
 import cmath
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Literal, TypedDict, TypeVar
@@ -50,7 +50,26 @@ class Points(TypedDict):
     states: list[Clusters]
 
 
-Picture = Graph | Points
+class Line(TypedDict):
+    slope: float
+    intercept: float
+    equation: str
+
+
+class LineStep(TypedDict):
+    before: Line | None
+    after: Line | None
+    is_worse: bool
+
+
+class FittedLine(TypedDict):
+    kind: Literal["line"]
+    note: str
+    points: list[Point]
+    states: list[LineStep]
+
+
+Picture = Graph | Points | FittedLine
 
 
 def picture(trace: Trace, shown: list[Trace], hides_last: bool) -> Picture | None:
@@ -58,7 +77,24 @@ def picture(trace: Trace, shown: list[Trace], hides_last: bool) -> Picture | Non
     kind = declared(trace.scenario.job.source, "picture")
     if kind == "graph":
         return _graph(trace, shown, hides_last)
-    return _points(trace, shown, hides_last) if kind == "points" else None
+    if kind not in ("points", "line"):
+        return None
+    every = [(record, found) for record, found in _read(trace, point) if len(found) > 1]
+    if not every:
+        return None
+    drawn = every[:: math.ceil(len(every) / _MOST_POINTS)]
+    note = f"{len(drawn):,} of the {len(every):,} points." if len(drawn) < len(every) else ""
+    if len(drawn[0][1]) > 2:
+        note = f"{note} Only the first two numbers of each.".strip()
+    points: list[Point] = [found[:2] for _, found in drawn]
+    rounds = [(one, hides_last and one is shown[-1]) for one in shown]
+    if kind == "line":
+        all_points = [found for _, found in every]
+        steps = [_line_step(one, all_points, is_hidden) for one, is_hidden in rounds]
+        return {"kind": "line", "note": note, "points": points, "states": steps}
+    records = [record for record, _ in drawn]
+    states = [_clusters(one, records, is_hidden) for one, is_hidden in rounds]
+    return {"kind": "points", "note": note, "points": points, "states": states}
 
 
 def _read(trace: Trace, parse: Callable[[str], T | None]) -> Iterator[tuple[RecordIndex, T]]:
@@ -145,24 +181,6 @@ def _layout(nodes: int, edges: list[tuple[int, int]]) -> list[complex]:
     return positions
 
 
-def _points(trace: Trace, shown: list[Trace], hides_last: bool) -> Points | None:
-    every = [(record, found) for record, found in _read(trace, point) if len(found) > 1]
-    if not every:
-        return None
-    drawn = every[:: math.ceil(len(every) / _MOST_POINTS)]
-    notes = [
-        f"{len(drawn):,} of the {len(every):,} points." if len(drawn) < len(every) else "",
-        "Only the first two numbers of each." if len(drawn[0][1]) > 2 else "",
-    ]
-    records = [record for record, _ in drawn]
-    return {
-        "kind": "points",
-        "note": " ".join(notes).strip(),
-        "points": [found[:2] for _, found in drawn],
-        "states": [_clusters(one, records, hides_last and one is shown[-1]) for one in shown],
-    }
-
-
 def _clusters(trace: Trace, records: list[RecordIndex], is_hidden: bool) -> Clusters:
     """The centres that a round was given, each point's key, and the centres that it wrote."""
     given = trace.round.side.get("centres") if trace.round else None
@@ -183,3 +201,29 @@ def _clusters(trace: Trace, records: list[RecordIndex], is_hidden: bool) -> Clus
 def _is_point(item: Any) -> bool:
     is_row = isinstance(item, list | tuple) and len(item) > 1
     return is_row and all(_is_number(one) and math.isfinite(one) for one in item)
+
+
+def _line_step(trace: Trace, points: Sequence[Point], is_hidden: bool) -> LineStep:
+    """The line that a round was given, the line that it wrote, and whether that one fits worse."""
+    before = _line(trace.round.side) if trace.round else None
+    pairs = () if is_hidden or trace.failure else output_pairs(trace)
+    after = _line({key: value for key, value in pairs if type(key) is str})
+    if not (before and after):
+        return {"before": before, "after": after, "is_worse": False}
+    rounding = 1e-9 * _error(points, 0, 0)
+    was, now = (_error(points, line["slope"], line["intercept"]) for line in (before, after))
+    return {"before": before, "after": after, "is_worse": not now <= was + rounding}
+
+
+def _line(values: Mapping[str, Any]) -> Line | None:
+    if not _is_point([values.get("slope"), values.get("intercept")]):
+        return None
+    slope, intercept = float(values["slope"]), float(values["intercept"])
+    sign = "-" if intercept < 0 else "+"
+    equation = f"y = {slope:.3g}x {sign} {abs(intercept):.3g}"
+    return {"slope": slope, "intercept": intercept, "equation": equation}
+
+
+def _error(points: Sequence[Point], slope: float, intercept: float) -> float:
+    misses = (slope * one[0] + intercept - one[1] for one in points)
+    return sum(miss * miss for miss in misses)
