@@ -17,6 +17,8 @@ def positions(part, control):
     """The options that one control can give."""
     if control == "version":
         return [{"version": title} for title in part.versions]
+    if control.isupper():  # a constant of the job
+        return [{control: n} for n in range(1, 6)]
     if control == "splits":
         size = max(len(file.data) for file in part.view.scenario.files)
         by_lines = ({"split-lines": n} for n in range(1, 9))
@@ -36,6 +38,7 @@ def positions(part, control):
         "seed": range(8),
         "machines": [1, 2, 3, 4, 8, 26],
         "replicas": range(1, 6),
+        "timeout": [*range(1, 15), 600],
         "slow-start": [0, 0.05, 0.5, 0.8, 1],
         "spill-every": ["never", *range(1, 9)],
     }

@@ -1,6 +1,7 @@
 """Simulates one round as Hadoop's application master does: it places tasks, and retries them.
 
 At each moment it handles finishes, then deaths, then placements, and then speculation.
+heartbeats.py says when it hears of a death, and when it is dead itself.
 """
 
 import math
@@ -10,9 +11,10 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from mrviz.cluster import speculation
+from mrviz.cluster.heartbeats import heartbeats, outage
 from mrviz.cluster.name_node import NameNode
 from mrviz.cluster.progress import Running, RunningReducer
-from mrviz.cluster.timeline import MOST_FAILURES, NOTICE, Attempt, Cause, Locality
+from mrviz.cluster.timeline import MOST_FAILURES, Attempt, Cause, Locality
 from mrviz.cluster.waiting import NEAREST_FIRST, WaitingMaps
 from mrviz.cluster.workload import Workload
 from mrviz.model.cluster import Cluster
@@ -35,24 +37,35 @@ class JobMaster:
     ) -> None:
         self.cluster, self.work, self.blocks, self.round = cluster, work, blocks, round
         self.now = self.began = self.next_scan = now
-        deaths, slow = dict(cluster.kill), dict(cluster.slow)
-        self.dies = [deaths.get(name, math.inf) for name in cluster.names]
-        self.slowdown = [slow.get(name, 1) for name in cluster.names]
-        self.free = {m: list(range(cluster.slots)) for m, at in enumerate(self.dies) if at > now}
+        self.heartbeats, self.outage = heartbeats(cluster), outage(cluster)
+        self.dies = [beats.stop for beats in self.heartbeats]
+        self.slowdown = [dict(cluster.slow).get(name, 1) for name in cluster.names]
+        self.free = {
+            machine: list(range(cluster.slots))
+            for machine, beats in enumerate(self.heartbeats)
+            if now < min(beats.stop, beats.given_up)
+        }
         self.attempts: list[Attempt] = []
         self.running: dict[Task, list[Running]] = {}
         self.done: dict[str, dict[int, Attempt]] = {"map": {}, "reduce": {}}
         self.tasks = {"map": len(work.maps), "reduce": len(work.reducers)}
         self.name_node = NameNode(cluster, blocks)
-        # A job asks where its blocks are only once, when it starts.
-        homes = [self.name_node.ever_held(block, now) for block in range(len(blocks))]
-        self.new_maps = WaitingMaps(cluster, homes)
-        self.retries = deque[int]()
-        self.new_reducers = deque(range(len(work.reducers)))
-        self.reducers_may_start = False
         self.last_cause: dict[Task, Cause] = {}
-        self.failures = Counter[Task]()
         self.failure: Literal["no-replica", "no-machine"] | None = None
+        self._queue_all()
+
+    def _queue_all(self) -> None:
+        """Queue each task that is not done, as a master does when it starts."""
+        maps, reducers = (
+            [n for n in range(self.tasks[kind]) if n not in done]
+            for kind, done in self.done.items()
+        )
+        # A job asks where its blocks are only once, when it starts.
+        homes = {block: self.name_node.ever_held(block, self.began) for block in maps}
+        self.new_maps, self.new_reducers = WaitingMaps(self.cluster, homes), deque(reducers)
+        self.retries = deque[int]()
+        self.failures = Counter[Task]()
+        self.reducers_may_start = False
 
     def run(self) -> None:
         while True:
@@ -61,9 +74,10 @@ class JobMaster:
                 self._take_deaths()
             if self._is_over():
                 break
-            self._preempt()
-            self._assign_tasks()
-            self._speculate()
+            if not self.outage.start <= self.now < self.outage.end:
+                self._preempt()
+                self._assign_tasks()
+                self._speculate()
             self.now = self._next_moment()
         for one in list(self._all()):
             self._stop(one, "job-ended")
@@ -80,7 +94,7 @@ class JobMaster:
 
     def _next_moment(self) -> float:
         moments = [one.due for one in self._all() if one.due <= one.died]
-        moments += [at + delay for at in self.dies for delay in (0, NOTICE)]
+        moments += [*self.dies, *(beats.given_up for beats in self.heartbeats), *self.outage]
         if self.cluster.speculation and any(map(self._may_speculate, self.done)):
             step = 1 + int(self.now - self.began) // _SCAN_DIVISOR
             moments.append(max(self.next_scan, math.floor(self.now) + step))
@@ -134,23 +148,40 @@ class JobMaster:
     # Deaths.
 
     def _take_deaths(self) -> None:
-        for machine, at in enumerate(self.dies):
-            if self.now not in (at, at + NOTICE):
+        if self.now == self.outage.end:
+            self._restart()
+        for machine, beats in enumerate(self.heartbeats):
+            if self.now not in (beats.stop, beats.given_up):
                 continue
+            self.free.pop(machine, None)
             outputs = [n for n, one in self.done["map"].items() if one.machine == machine]
-            if self.now == at:
-                self.free.pop(machine, None)
+            if self.now == beats.stop:
                 self._cut_off(outputs)
-                continue
-            for one in [one for one in self._all() if one.attempt.machine == machine]:
-                self._stop(one, "machine-died")
-            # With no reducers, a map's output is in HDFS. Otherwise it was on the machine's disk.
-            for number in outputs if self.work.reducers else ():
-                lost = self.done["map"].pop(number)
-                lost.cause, lost.decided = "output-lost", self.now
-                self._queue_again(lost.task, "output-lost")
-        if all(at + NOTICE <= self.now for at in self.dies):
+            if self.now == beats.given_up:
+                for one in [one for one in self._all() if one.attempt.machine == machine]:
+                    self._stop(one, "given-up" if beats.is_mistaken else "machine-died")
+                # With no reducers, a map's output is in HDFS. Otherwise it was on the machine.
+                for number in outputs if self.work.reducers else ():
+                    self._discard(self.done["map"][number], "output-lost")
+        if self.now == self.outage.start:  # no attempt can finish without the master's consent
+            for one in self._all():
+                one.died = min(one.died, self.now)
+        if all(beats.given_up <= self.now for beats in self.heartbeats):
             self.failure = "no-machine"
+
+    def _restart(self) -> None:
+        """Start as a new master, which knows at most the tasks that were done (MRAppMaster)."""
+        for one in list(self._all()):
+            self._stop(one, "master-died")
+        if not self.cluster.recovery:
+            for attempt in [one for done in self.done.values() for one in done.values()]:
+                self._discard(attempt, "forgotten")
+        self._queue_all()
+
+    def _discard(self, finished: Attempt, cause: Cause) -> None:
+        del self.done[finished.task.kind][finished.task.number]
+        finished.cause, finished.decided = cause, self.now
+        self._queue_again(finished.task, cause)
 
     def _cut_off(self, outputs: list[int]) -> None:
         """Stop all reading from a machine that has just died, before its death is noticed."""

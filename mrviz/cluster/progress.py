@@ -12,7 +12,7 @@ from mrviz.cluster.workload import Reducing
 class Running:
     attempt: Attempt
     due: float = math.inf  # when it will finish, as far as that is known
-    died: float = math.inf  # its machine's time of death, after which it gets no further
+    died: float = math.inf  # when its machine or the master dies, after which it gets no further
 
     def progress(self, now: float) -> float:
         start = self.attempt.start

@@ -28,6 +28,7 @@ def simulate(
         [attempt for master in masters for attempt in master.attempts],
         [master.began for master in masters],
         [list(master.blocks) for master in masters],
+        [len(master.work.reducers) for master in masters],
         masters[-1].now,
         masters[-1].failure,
     )

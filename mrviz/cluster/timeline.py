@@ -5,21 +5,25 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from mrviz.cluster.heartbeats import Outage, outage
 from mrviz.model.cluster import Cluster
 from mrviz.model.failure import Task
 
 Locality = Literal["local", "rack", "remote"]
 Outcome = Literal["succeeded", "failed", "killed"]
+State = Literal["idle", "running", "done", "unknown"]  # of a task. Unknown if there is no master
 # Why an attempt did not succeed in the end.
 Cause = Literal[
     "machine-died",
+    "given-up",  # its machine was only slow, but counted as dead
     "output-lost",  # a map that had finished
+    "master-died",
+    "forgotten",  # it had finished, and a new master did not recover it
     "preempted",
     "outrun",  # another attempt at the same task finished first
     "job-ended",
     "no-replica",  # the only cause that counts as a failure
 ]
-NOTICE = 5  # seconds until a death is noticed. Hadoop takes ten minutes
 MOST_FAILURES = 4  # mapreduce.map.maxattempts
 
 
@@ -59,6 +63,7 @@ class Timeline:
     attempts: list[Attempt] = field(default_factory=list)  # in the order that they started
     starts: list[float] = field(default_factory=list)  # of each round
     blocks: list[list[tuple[int, ...]]] = field(default_factory=list)  # by round and map task
+    reducers: list[int] = field(default_factory=list)  # how many each round has
     seconds: float = 0
     failure: Literal["no-replica", "no-machine"] | None = None
 
@@ -79,6 +84,30 @@ class Timeline:
             found[one.round, one.task].append(one)
         return dict(found)
 
+    @cached_property
+    def outage(self) -> Outage | None:
+        """When the job had no master, if the master died before the job's end."""
+        down = outage(self.cluster)
+        return down if down.start < self.seconds else None
+
+    def state(self, round: int, task: Task, time: float) -> tuple[State, list[Attempt]]:
+        """What the master's table says of a task at a time, and the attempts that it names."""
+        if self.outage and self.outage.start <= time < self.outage.end:
+            return "unknown", []
+        attempts = self.by_task.get((round, task), [])
+        if running := [one for one in attempts if one.start <= time < one.end]:
+            return "running", running
+        finished = (one for one in attempts if one.finished and one.end <= time)
+        done = [one for one in finished if not one.cause or time < one.decided]
+        return "done" if done else "idle", done
+
+    @cached_property
+    def writers(self) -> list[Attempt]:
+        """The attempts that began to write a round's output, each to its own temporary file."""
+        return [
+            one for one in self.attempts if one.reducing is not None or not self.reducers[one.round]
+        ]
+
     @property
     def wasted(self) -> float:
         """The seconds for which slots were held by attempts that came to nothing."""
@@ -93,7 +122,9 @@ class Timeline:
             counted[f"TOTAL_LAUNCHED_{kind}"] += 1
             counted[f"NUM_{attempt.outcome.upper()}_{kind}"] += 1
             if attempt.locality:
-                counted[_BY_LOCALITY["remote" if attempt.again else attempt.locality]] += 1
+                # To a new master, each of its maps is a first try.
+                is_retry = attempt.again not in (None, "master-died", "forgotten")
+                counted[_BY_LOCALITY["remote" if is_retry else attempt.locality]] += 1
         totals = ("TOTAL_LAUNCHED", "NUM_FAILED", "NUM_KILLED")
         names = [f"{total}_{kind}" for total in totals for kind in ("MAPS", "REDUCES")]
         return {name: counted[name] for name in (*names, *_BY_LOCALITY.values())}

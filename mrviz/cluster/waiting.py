@@ -1,7 +1,7 @@
 """The map tasks that wait for a slot, and which of them a machine should get."""
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from mrviz.model.cluster import Cluster
 
@@ -11,10 +11,11 @@ NEAREST_FIRST = ("local", "rack", "remote")
 class WaitingMaps:
     """The map tasks that have not started yet, queued by machine, by rack, and all together."""
 
-    def __init__(self, cluster: Cluster, blocks: Sequence[tuple[int, ...]]) -> None:
-        self._cluster, self._left = cluster, set(range(len(blocks)))
+    def __init__(self, cluster: Cluster, blocks: Mapping[int, tuple[int, ...]]) -> None:
+        """`blocks` has the machines that hold each task's block."""
+        self._cluster, self._left = cluster, set(blocks)
         self._queues: dict[tuple[str, int], deque[int]] = defaultdict(deque)
-        for task, homes in enumerate(blocks):
+        for task, homes in blocks.items():
             for name in {
                 self._name(locality, home) for locality in NEAREST_FIRST for home in homes
             }:

@@ -15,6 +15,9 @@ from mrviz.model.options import Option, choice, read, whole
 
 T = TypeVar("T")
 MachineFaults = tuple[tuple[str, float], ...]  # each machine's name, with a slowdown or a time
+USUAL_TIMEOUT = 5  # seconds. Hadoop's is LONGEST_TIMEOUT
+LONGEST_TIMEOUT = 600
+_ON_OFF = {"on": True, "off": False}
 _NUMBER = r"(\d{1,9}(?:\.\d{0,3})?|\.\d{1,3})"
 
 
@@ -29,10 +32,13 @@ class Cluster:
     speculation: bool = True
     slow_start: float = 0.05  # the share of the maps that must finish before reducers start
     new_replicas: bool = False  # whether the name node replaces the replicas of a dead machine
+    timeout: int = USUAL_TIMEOUT  # how long a silence makes a machine, or the master, count as dead
+    master_dies: float | None = None  # at this time
+    recovery: bool = True  # whether a new master keeps the tasks that were done
 
     def __post_init__(self) -> None:
         most = {"machines": MAX_MACHINES, "slots": MAX_SLOTS, "racks": self.machines}
-        for name, limit in (most | {"replicas": MAX_MACHINES}).items():
+        for name, limit in (most | {"replicas": MAX_MACHINES, "timeout": LONGEST_TIMEOUT}).items():
             if not 1 <= getattr(self, name) <= limit:
                 raise Refusal(f"{name} must be from 1 to {limit}, not {getattr(self, name)}.")
         if not 0 <= self.slow_start <= 1:
@@ -57,8 +63,8 @@ class Cluster:
         return machine * self.racks // self.machines
 
     def undisturbed(self) -> "Cluster":
-        """Return this cluster with no slow machine, and none that dies."""
-        return replace(self, slow=(), kill=())
+        """Return this cluster with no slow machine, and with no death."""
+        return replace(self, slow=(), kill=(), master_dies=None)
 
     def resized(self, machines: int) -> "Cluster":
         """Change the number of machines, and drop the racks and faults that no longer fit."""
@@ -96,6 +102,14 @@ def _number(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() else number
 
 
+def _time_or_never(text: str) -> float | None:
+    if text.strip() in ("", "never"):
+        return None
+    if not (found := re.fullmatch(rf"{_NUMBER} *s?", text.strip())):
+        raise ValueError(text)
+    return _number(found[1])
+
+
 OPTIONS = (
     Option("machines", "N", "simulate the job on machines A, B, C and so on, up to 26", whole),
     Option("slots", "N", "how many tasks each machine runs at a time; 1 if not given", whole),
@@ -103,15 +117,22 @@ OPTIONS = (
     Option("replicas", "N", "how many machines hold each block; 3 if not given", whole),
     _fault_option("slow", ":", "MACHINE:TIMES", "make a machine so many times slower, as in A:4"),
     _fault_option("kill", "@", "MACHINE@SECONDS", "let a machine die at that time, as in B@15"),
-    choice(
-        "speculation", "start copies of tasks that lag; on if not given", {"on": True, "off": False}
-    ),
+    choice("speculation", "start copies of tasks that lag; on if not given", _ON_OFF),
     Option("slow-start", "SHARE", "the share of maps that finish before reducers start", _number),
     choice(
-        "new-replicas",
-        "copy a dead machine's blocks to other machines; off if not given",
-        {"on": True, "off": False},
+        "new-replicas", "copy a dead machine's blocks to other machines; off if not given", _ON_OFF
     ),
+    Option(
+        "timeout", "SECONDS", "how long the master waits for a heartbeat; 5 if not given", whole
+    ),
+    Option(
+        "master-dies",
+        "SECONDS",
+        "let the master die at that time",
+        _time_or_never,
+        lambda time: "" if time is None else str(time),
+    ),
+    choice("recovery", "a new master keeps the finished tasks; on if not given", _ON_OFF),
 )
 BY_NAME = {option.name: option for option in OPTIONS}
 

@@ -16,6 +16,8 @@ LABELS = {  # of the app's boxes, where that is not simply the option's name
     "slots": "Slots each",
     "slow": "Slow machines",
     "kill": "Machines that die",
+    "timeout": "Timeout (s)",
+    "master-dies": "Master dies at",
     "slow-start": "Reducers start after",
     "url-column": "URL column",
     "decimal": "Decimal sign",

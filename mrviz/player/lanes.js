@@ -8,6 +8,7 @@ import { colourClass, groupBy, svg, withCommas } from "./dom.js";
  * @property {number} slots  on each machine
  * @property {number} racks
  * @property {[number, string][]} rounds  the start and the name of each
+ * @property {[number, number] | null} outage  from when to when there is no master
  * @property {Bar[]} bars
  * @property {[number, string][]} moments  each with its caption
  * @property {number} end
@@ -17,8 +18,16 @@ import { colourClass, groupBy, svg, withCommas } from "./dom.js";
  * @property {string} note
  * @property {import("./timed_tables.js").TimedTable[]} tables
  *
- * @typedef {{name: string, rack: number, slow: number, dies: number | null, blocks: string[]}} Machine  blocks by round
  * @typedef {{seconds: number, wasted: number, failed: boolean}} Result
+ *
+ * @typedef {object} Machine
+ * @property {string} name
+ * @property {number} rack
+ * @property {number} slow
+ * @property {number | null} dies
+ * @property {number} gap  between its heartbeats
+ * @property {number | null} mistaken  when it is given up for dead, if it is only slow
+ * @property {string[]} blocks  by round
  *
  * @typedef {object} Bar
  * @property {number} machine
@@ -31,7 +40,7 @@ import { colourClass, groupBy, svg, withCommas } from "./dom.js";
  * @property {"local" | "rack" | "remote" | null} read
  * @property {boolean} copy
  * @property {"succeeded" | "killed" | "failed" | "lost"} fate
- * @property {number | null} decided  when its fate became known
+ * @property {number | null} decided  when it became known that it did not succeed
  * @property {number | null} partition  a reducer's
  * @property {number | null} merging
  * @property {number | null} reducing
@@ -82,8 +91,9 @@ export class Lanes {
     this.cursor = svg("path", { class: "cursor", d: `M0 ${AXIS - 5}V${this.bottom}` });
     this.headers = machines.map((machine, n) => this.header(machine, n));
     this.bars = bars.map((bar, n) => this.bar(bar, n));
+    this.beats = svg("g", { class: "beats" });
     const definitions = svg("defs", {}, svg("clipPath", { id: "so-far" }, this.reveal), ...patterns());
-    const growing = svg("g", { "clip-path": "url(#so-far)" }, ...this.bars, ...this.graves(), ...this.roundMarks());
+    const growing = svg("g", { "clip-path": "url(#so-far)" }, ...this.bars, ...this.graves(), ...this.outage(), this.beats, ...this.roundMarks());
     const parts = [definitions, ...this.backdrop(), growing, ...this.headers, ...this.calmMark(), this.cursor, key.element];
     this.height = this.bottom + key.height + 8;
     const size = { viewBox: `0 0 ${this.width} ${this.height}`, width: Math.floor(width), height: Math.floor(this.height * zoom) };
@@ -111,14 +121,26 @@ export class Lanes {
     const { machines, bars } = this.timeline;
     this.reveal.setAttribute("width", this.x(time) + 1);
     this.cursor.setAttribute("transform", `translate(${this.x(time)})`);
-    machines.forEach(({ dies, blocks, slow }, n) => {
+    machines.forEach(({ dies, mistaken, blocks, slow }, n) => {
       const dead = dies !== null && dies <= time;
-      this.headers[n].classList.toggle("dead", dead);
+      const isGivenUp = mistaken !== null && mistaken <= time;
+      this.headers[n].classList.toggle("dead", dead || isGivenUp);
       const [, name, held] = this.headers[n].children;
-      name.lastChild.textContent = dead ? " dead" : slow > 1 ? ` slow ×${slow}` : "";
+      name.lastChild.textContent = dead ? " dead" : isGivenUp ? " given up" : slow > 1 ? ` slow ×${slow}` : "";
       held.textContent = this.each < 32 && name.lastChild.textContent ? "" : (blocks[round] ?? "");
     });
     bars.forEach(({ fate, decided }, n) => fate === "succeeded" || this.bars[n].classList.toggle("decided", Number(decided) <= time));
+  }
+
+  /** Draws a dot for each heartbeat, or takes the dots away. @param {boolean} on */
+  showHeartbeats(on) {
+    if (on === this.beats.hasChildNodes()) return;
+    const { machines, span } = this.timeline;
+    const lines = machines.map(({ dies, gap }, n) => {
+      const d = `M${this.left} ${this.y(n) + this.each - this.pad - 4}H${this.x(Math.min(dies ?? span, span)) + 0.5}`;
+      return svg("path", { d, "stroke-dasharray": `0 ${gap * this.scale}`, "stroke-width": Math.max(1, Math.min(5, this.scale * 0.6)) });
+    });
+    this.beats.replaceChildren(...(on ? lines : []));
   }
 
   backdrop() {
@@ -185,6 +207,14 @@ export class Lanes {
       const ground = svg("rect", { x, y, width: this.width - RIGHT - x, height });
       return svg("g", { class: "grave" }, ground, svg("path", { d: `M${x} ${y - 1}v${height + 2}` }));
     });
+  }
+
+  outage() {
+    if (!this.timeline.outage) return [];
+    const [x, end] = this.timeline.outage.map((time) => this.x(time));
+    const [y, height] = [this.top, this.bottom - this.top];
+    const words = svg("text", { transform: `translate(${(x + end) / 2 + 4} ${y + height / 2}) rotate(-90)` }, end - x > 14 ? "No master" : "");
+    return [svg("g", { class: "outage" }, svg("rect", { x, y, width: end - x, height }), svg("path", { d: `M${x} ${y}v${height}` }), words)];
   }
 
   roundMarks() {

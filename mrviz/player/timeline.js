@@ -9,6 +9,7 @@ import { TimedTables } from "./timed_tables.js";
 
 const WHOLE_MS = 14_000; // to play from start to end
 const SLOWDOWN = 4;
+const reducesMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /**
  * @typedef {object} Hooks
@@ -113,7 +114,9 @@ export class Timeline {
       this.draw();
     }
     this.show();
-    if ((place && play) || (isNew && this.awaitsDeath)) this.start();
+    if (!((place && play) || (isNew && this.awaitsDeath))) return;
+    if (reducesMotion()) this.goTo(data.end);
+    else this.start();
   }
 
   /** @param {import("./lanes.js").Timeline} data */
@@ -149,6 +152,7 @@ export class Timeline {
   show() {
     const round = Math.max(0, this.data?.rounds.findLastIndex(([start]) => start <= this.time) ?? 0);
     this.lanes?.show(round, this.time);
+    this.lanes?.showHeartbeats(this.tables.open === "heartbeats");
     this.tables.show(round, this.time);
     this.scrub.value = this.time;
     this.clock.textContent = seconds(this.playing ? Math.floor(this.time) : this.time);
@@ -206,13 +210,15 @@ export class Timeline {
   start() {
     this.stop();
     Object.assign(this, { playing: true, fresh: false });
-    let last = performance.now();
+    let [last, time] = [performance.now(), this.time];
     const tick = () => {
-      const { span = 0, end = 0 } = this.data ?? {};
+      const { span = 0, end = 0, moments = [] } = this.data ?? {};
       const now = performance.now();
-      this.time += (span * (now - last)) / Math.min(WHOLE_MS, span * 250);
+      time += (span * (now - last)) / Math.min(WHOLE_MS, span * 250);
       last = now;
-      if (this.time >= end) return this.goTo(end);
+      if (time >= end) return this.goTo(end);
+      // With reduced motion, the time jumps from one event to the next.
+      this.time = reducesMotion() ? Math.max(this.time, moments.findLast(([at]) => at <= time)?.[0] ?? 0) : time;
       this.show();
       this.request = requestAnimationFrame(tick);
     };

@@ -42,6 +42,9 @@ _HELP = {
     "new-replicas": "The name node has a dead machine's blocks copied to other machines.",
     "slow-start": "The share of the maps that must finish first. Hadoop calls this slow start.",
     "slow": "A machine, and how many times as long it takes. You can also click a machine.",
+    "timeout": "A machine that sends no heartbeat for longer than this counts as dead.",
+    "master-dies": "The second at which the master dies. A new one starts after the timeout.",
+    "recovery": "A new master reads the old one's log, and keeps the tasks that were done.",
     "kill": "A machine, and the second at which it dies. You can also click a machine.",
 }
 
@@ -116,6 +119,10 @@ def _slow_start(state: RunState) -> str:
     return controls.select(label("slow-start"), "slow-start", titles, str(now), _HELP["slow-start"])
 
 
+def _recovery(state: RunState) -> str:
+    return "" if _value(state, "master-dies") is None else _tick("recovery", state)
+
+
 OF_THE_CLUSTER: dict[str, Callable[[RunState], str]] = {
     "machines": partial(_number, "machines", 1, MAX_MACHINES),
     "slots": partial(_number, "slots", 1, MAX_SLOTS),
@@ -126,6 +133,9 @@ OF_THE_CLUSTER: dict[str, Callable[[RunState], str]] = {
     "slow": partial(_text_box, "slow", "such as A:4"),
     "kill": partial(_text_box, "kill", "such as B@15"),
     "speculation": partial(_tick, "speculation"),
+    "timeout": partial(_number, "timeout", 1, machines.LONGEST_TIMEOUT),
+    "master-dies": partial(_text_box, "master-dies", "such as 15"),
+    "recovery": _recovery,
 }
 CONTROLS: dict[str, Callable[[RunState], str]] = {
     "splits": _splits,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
+from mrviz.cluster.heartbeats import heartbeats
 from mrviz.cluster.timeline import Attempt, Timeline
 from mrviz.model.cluster import Cluster
 from mrviz.model.trace import Trace, rounds_of
@@ -37,12 +38,13 @@ def drawing(trace: Trace, cluster: Cluster, stop: float | None = None) -> Drawin
         captions.append(
             (end, f"The timeline stops here, at {seconds(end)}, until you have answered.")
         )
-    lanes = _lanes_in_the_figure(trace)
+    lanes, down = _lanes_in_the_figure(trace), timeline.outage
     return {
         "machines": list(_machines(timeline, end if stop is not None else None)),
         "slots": cluster.slots,
         "racks": cluster.racks,
         "rounds": [(at, name) for at, name in zip(timeline.starts, names) if at <= end],
+        "outage": (down.start, min(down.end, end)) if down and down.start < end else None,
         "bars": [_bar(timeline, row, lanes, stop) for row in _rows(shown, is_folded)],
         "moments": captions,
         "end": end,
@@ -65,13 +67,16 @@ def _result(timeline: Timeline) -> Result:
 def _machines(timeline: Timeline, stop: float | None) -> Iterator[Machine]:
     cluster = timeline.cluster
     held = [_by_machine(blocks) for blocks in timeline.blocks]
-    for machine, name in enumerate(cluster.names):
+    for machine, (name, beats) in enumerate(zip(cluster.names, heartbeats(cluster))):
         dies = dict(cluster.kill).get(name)
+        is_mistaken = beats.is_mistaken and (stop is None or beats.given_up < stop)
         yield {
             "name": name,
             "rack": cluster.rack_of(machine) + 1,
             "slow": dict(cluster.slow).get(name, 1),
             "dies": None if stop is not None and dies is not None and dies > stop else dies,
+            "gap": beats.gap,
+            "mistaken": beats.given_up if is_mistaken else None,
             "blocks": [_blocks_in_words(each[machine]) for each in held],
         }
 
@@ -109,7 +114,7 @@ def _slot(attempt: Attempt) -> tuple[int, int]:
 
 def _looks_alike(one: Attempt, other: Attempt) -> bool:
     looks = {(_slot(a), a.round, a.locality, a.cause, a.speculative) for a in (one, other)}
-    ends_alike = one.cause is None or (one.cause == "output-lost" and one.decided == other.decided)
+    ends_alike = one.cause is None or (one.finished and one.decided == other.decided)
     return len(looks) == 1 and one.locality is not None and one.end == other.start and ends_alike
 
 
@@ -138,7 +143,7 @@ def _bar(
         about += f" It reads a block {_READS[read]}."
     if first.speculative:
         about += " It is a speculative copy."
-    fate: Fate = "lost" if last.cause == "output-lost" else last.outcome
+    fate: Fate = "lost" if last.finished and last.cause else last.outcome
     return {
         "machine": first.machine,
         "slot": first.slot,
@@ -150,7 +155,7 @@ def _bar(
         "read": read,
         "copy": first.speculative,
         "fate": fate if is_settled else "succeeded",
-        "decided": known(last.decided),
+        "decided": known(last.decided) if last.cause else None,
         "partition": None if is_map else task.number,
         "merging": known(first.merging),
         "reducing": known(first.reducing),
@@ -165,5 +170,5 @@ _FATES: dict[Fate, str] = {
     "succeeded": "",
     "killed": " It is killed, which does not count against the task.",
     "failed": " It fails. A task may fail only four times.",
-    "lost": " It finishes, but its output is lost with its machine.",
+    "lost": " It finishes, but its output is lost with its machine, or with the master.",
 }

@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 from mrviz.cluster.timeline import Locality, Outcome
 from mrviz.views.cluster.tables.timed import TimedTable
 
-Fate = Outcome | Literal["lost"]  # "lost" is for a map that finished on a machine that then died
+Fate = Outcome | Literal["lost"]  # "lost" is for an attempt that finished, but must be made again
 
 
 class Machine(TypedDict):
@@ -13,6 +13,8 @@ class Machine(TypedDict):
     rack: int
     slow: float
     dies: float | None
+    gap: float
+    mistaken: float | None
     blocks: list[str]
 
 
@@ -46,6 +48,7 @@ class Drawing(TypedDict):
     slots: int
     racks: int
     rounds: list[tuple[float, str]]
+    outage: tuple[float, float] | None
     bars: list[Bar]
     moments: list[tuple[float, str]]
     end: float

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mrviz.cluster.timeline import NOTICE, Attempt, Timeline
+from mrviz.cluster.heartbeats import heartbeats
+from mrviz.cluster.timeline import Attempt, Timeline
 from mrviz.views.cluster.facts import seconds, why_it_failed
 from mrviz.views.failures import task_name
 from mrviz.views.words import listed
@@ -66,17 +67,36 @@ def _job_events(timeline: Timeline, names: list[str]) -> Iterator[Event]:
     cluster, end = timeline.cluster, timeline.seconds
     for machine, factor in cluster.slow:
         yield Event(0, 1, "slow", f"{machine} takes {factor:g} times as long as it should.")
-    for machine, at in cluster.kill:
-        if at < end:
-            said = f"{machine} dies. Its work stops, and the job does not know yet."
-            yield Event(at, 0, "death", said)
-        if at + NOTICE < end or (timeline.failure and at + NOTICE == end):
-            said = f"{machine} has been silent for {NOTICE} s, so it counts as dead."
-            yield Event(at + NOTICE, 0, "notice", said)
+    yield from _deaths(timeline)
     for n, (start, name) in enumerate(zip(timeline.starts, names), 1):
         waited = " A round must wait until the one before it has ended." if n == 2 else ""
         yield Event(start, 1, "round", f"Round {n}, {name}, starts.{waited}")
     yield Event(end, -1, "end", why_it_failed(timeline) or f"The job is done after {seconds(end)}.")
+
+
+def _deaths(timeline: Timeline) -> Iterator[Event]:
+    """When each machine and the master die, and when that is noticed."""
+    cluster, end = timeline.cluster, timeline.seconds
+    for machine, beats in zip(cluster.names, heartbeats(cluster)):
+        if beats.stop < end:
+            unknown = " Its work stops, and the job does not know yet."
+            said = f"{machine} dies.{unknown if beats.stop < beats.given_up else ''}"
+            yield Event(beats.stop, 0, "death", said)
+        if beats.given_up < end or (timeline.failure and beats.given_up == end):
+            silence = cluster.timeout if beats.is_mistaken else beats.given_up - beats.stop
+            said = f"{machine} has been silent for {seconds(silence)}, so it counts as dead."
+            if beats.is_mistaken:
+                yield Event(beats.given_up, 0, "mistake", f"{said} But it is only slow.")
+            else:
+                yield Event(beats.given_up, 0, "notice", said)
+    if down := timeline.outage:
+        yield Event(down.start, 0, "master", "The master dies. No task can start or finish.")
+        knows = (
+            "reads in a log which tasks are done"
+            if cluster.recovery
+            else "knows nothing of what was done"
+        )
+        yield Event(down.end, -1, "master", f"A new master starts, and {knows}.")
 
 
 def _attempt_events(timeline: Timeline, attempt: Attempt) -> Iterator[Event]:
@@ -99,15 +119,16 @@ def _attempt_events(timeline: Timeline, attempt: Attempt) -> Iterator[Event]:
     if attempt.cause:
         which = "The copy of" if attempt.speculative else "The first attempt at"
         said = _CAUSES[attempt.cause].format(name=name, task=task, machine=machine, which=which)
-        yield Event(
-            attempt.decided, 1 if attempt.cause == "output-lost" else 2, attempt.cause, said
-        )
+        yield Event(attempt.decided, 1 if attempt.finished else 2, attempt.cause, said)
 
 
 _CAUSES = {
     "output-lost": "{name} had finished, but its output was on {machine}'s own disk, "
     "so it runs again.",
     "machine-died": "{name} was running on {machine}, and that work is lost.",
+    "given-up": "{name} was running on {machine}, and that work is thrown away.",
+    "master-died": "{name} was running under the old master, and is killed.",
+    "forgotten": "{name} had finished, but must run again.",
     "preempted": "Reducers hold every slot while a map waits, so {task} is killed to make room.",
     "outrun": "{which} {task}, on {machine}, is killed, because the other finished first.",
     "job-ended": "{name} on {machine} is no longer needed, and is killed.",

@@ -2,11 +2,12 @@
 
 from typing import NotRequired, TypedDict
 
+from mrviz.cluster.heartbeats import heartbeats
 from mrviz.cluster.name_node import NameNode
 from mrviz.cluster.simulate import simulate
 from mrviz.cluster.timeline import MOST_FAILURES, Attempt, Locality, Outcome, Timeline
 from mrviz.cluster.workload import workloads
-from mrviz.model.cluster import Cluster
+from mrviz.model.cluster import USUAL_TIMEOUT, Cluster
 from mrviz.model.trace import Trace
 from mrviz.views.failures import task_name
 from mrviz.views.words import listed, plural
@@ -16,9 +17,8 @@ SIMULATED = (
     "source, and not recorded from a cluster."
 )
 LEFT_OUT = (
-    "Left out: start-up time, a crowded network, waiting for a local slot, making new replicas, "
-    "and the death of the master. Hadoop takes 10 minutes to notice a dead machine. Here that "
-    "takes 5 s."
+    "Left out: start-up time, a crowded network, and waiting for a local slot. Hadoop's usual "
+    f"timeout for a dead machine is 10 minutes. Here it is {USUAL_TIMEOUT} s."
 )
 
 
@@ -54,7 +54,9 @@ def why_it_failed(timeline: Timeline) -> str | None:
     """Why the job failed on the cluster, or None if it did not."""
     names, failed = timeline.cluster.names, f"The job failed at {seconds(timeline.seconds)}."
     if timeline.failure == "no-machine":
-        return f"{failed} Every machine had died, so there was none left to run it."
+        is_mistaken = any(beats.is_mistaken for beats in heartbeats(timeline.cluster))
+        fate = "been given up for dead" if is_mistaken else "died"
+        return f"{failed} Every machine had {fate}, so there was none left to run it."
     if timeline.failure is None:
         return None
     last = [one for one in timeline.attempts if one.cause == "no-replica"]

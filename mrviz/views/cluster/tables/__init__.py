@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from mrviz.cluster.timeline import Timeline
 from mrviz.model.trace import Trace
-from mrviz.views.cluster.tables import blocks, pairs, tasks
+from mrviz.views.cluster.tables import blocks, files, heartbeats, pairs, tasks
 from mrviz.views.cluster.tables.timed import Change, Contents, Note, RoundTable, TimedTable
 
 _MOST_ROWS = 60
@@ -25,6 +25,8 @@ class Kind(NamedTuple):
 
 TABLES = {  # by the name that `watch` takes in a link or a lesson
     "tasks": Kind("Tasks", tasks.contents),
+    "heartbeats": Kind("Heartbeats", heartbeats.contents),
+    "files": Kind("Files", files.contents),
     "blocks": Kind("Blocks", blocks.contents),
     "pairs": Kind("Pairs", pairs.contents),
 }
