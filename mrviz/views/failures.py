@@ -70,7 +70,9 @@ _SENTENCES: dict[Kind, str] = {
         "a time, and they can be read only once. Loop over it, or first make a list with "
         "{name} = list({name})"
     ),
-    "returned": "What this function returns is ignored. To write a pair, call context.write(key, value).",
+    "returned": (
+        "What this function returns is ignored. To write a pair, call context.write(key, value)."
+    ),
     "not-a-pair": "This function yielded {item}, which is not a pair. Write: yield key, value",
     "no-side": "There is no side file or value named {name}. The job was given: {known}.",
     "only-in-a-driver": (

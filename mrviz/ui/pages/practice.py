@@ -44,7 +44,10 @@ class PracticePage(Page):
         if "reveal" in given:  # a link from an answer key
             self._reveal(Action("reveal"))
         if given.get("topic", "") != self.topic:
-            self.state.problems = [f"There is no topic {given['topic'][:40]!r}. There is: cluster."]
+            known = ", ".join(filter(None, practice.TOPICS))
+            self.state.problems = [
+                f"There is no topic {given['topic'][:40]!r}. There are: {known}."
+            ]
 
     def _open_at(self, params: Params) -> None:
         self.topic = params["topic"] if params.get("topic") in practice.TOPICS else ""
