@@ -14,7 +14,7 @@ from mrviz.engine.mrjob.calls import ARGUMENTS, StepCalls
 from mrviz.engine.mrjob.library import MRJob
 from mrviz.engine.parts import function_named, parts_in, taking_a_context
 from mrviz.engine.plain_reading import reads_plainly
-from mrviz.engine.source import FUNCTIONS, compiled, definitions, programs
+from mrviz.engine.source import FUNCTIONS, compiled, definitions, last_return, programs
 from mrviz.engine.streaming import files
 from mrviz.engine.streaming.environment import task_environment, variables_of
 from mrviz.engine.streaming.key_fields import functions_for
@@ -149,7 +149,8 @@ class LoadedJob:
             return JobFailed(failure)
         where |= {"task": task, "line": self.line_of(name)}
         if isinstance(error, ReturnedPairs):
-            return JobFailed(Failure("returned", **where))
+            line = last_return(self.trace.scenario.job.source, self.trace.name_of(name))
+            return JobFailed(Failure("returned", **where | {"line": line}))
         if isinstance(error, TypeError):  # no line of the job ran, so the call itself was wrong
             arguments = ARGUMENTS.get(name, "self") if self.trace.is_mrjob else FUNCTIONS[name]
             facts = {**failure.facts, "name": self.trace.name_of(name), "arguments": arguments}
