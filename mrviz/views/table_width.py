@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 # In pixels, for the narrow tables of ui/browser/app.css.
-_ROOM = 330
+_ROOM = 315
 _HEADING_LETTER, _CELL_LETTER, _CHIP_LETTER = 6.8, 7.9, 6.6
 _CHIP_EDGES, _GAP = 17, 9
 _LONGEST_ON_ONE_LINE = 18  # characters. A longer text may wrap within its cell
