@@ -12,13 +12,21 @@ from mrviz.teach.lesson import closing_text, with_job_of
 from mrviz.views.cluster.facts import timeline_of
 from mrviz.views.fitting import fitted
 
+CONSTANTS = {  # the values to try, where those are not 1 to 5
+    "RATE": range(0, 101, 5),
+    "BITS": range(1, 41),
+    "STEP": [0, 0.01, 0.05, 0.1, 0.2, 0.25, 0.3, 10],
+    "MESSAGE": ["", "lunch", "win lunch for", "for lunch win", "win lunch cash", "owl"],
+    "FOLLOW": [0, 0.5, 0.9, 0.95, 1],
+}
+
 
 def positions(part, control):
     """The options that one control can give."""
     if control == "version":
         return [{"version": title} for title in part.versions]
     if control.isupper():  # a constant of the job
-        return [{control: n} for n in range(1, 6)]
+        return [{control: n} for n in CONSTANTS.get(control, range(1, 6))]
     if control == "splits":
         size = max(len(file.data) for file in part.view.scenario.files)
         by_lines = ({"split-lines": n} for n in range(1, 9))

@@ -70,7 +70,10 @@ class View:
     def program_as_set(self) -> Job:
         """The job to run and to show, which has the settings' values for its constants."""
         job = self.program
-        return replace(job, source=with_constants(job.source, self.settings.constants))
+        # A regular expression is code too, and may never end.
+        sandboxed = job.sandboxed or "PATTERN" in dict(self.settings.constants)
+        source = with_constants(job.source, self.settings.constants)
+        return replace(job, source=source, sandboxed=sandboxed)
 
     @property
     def constants(self) -> dict[str, Constant]:
