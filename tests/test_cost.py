@@ -110,7 +110,9 @@ def test_the_chart_has_this_run_whatever_its_band(band, values):
 
 
 def test_explore_shows_the_cost_of_any_job():
-    assert "Pairs shuffled for each record read: 15 ÷ 3." in drawn("?step=shuffle", large=True)
+    assert "Pairs shuffled for each record read: 15\u00a0÷\u00a03." in drawn(
+        "?step=shuffle", large=True
+    )
 
 
 def test_the_lesson_shows_the_chart_and_the_cost_only_at_its_goal():

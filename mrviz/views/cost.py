@@ -28,7 +28,7 @@ def _all_shuffled(whole: Trace) -> int:
 def cost_table(trace: Trace, whole: Trace) -> Table:
     """The two measures of the round `trace`, with their meaning. A failed round has no rows."""
     pairs, records = shuffled(trace), records_read(trace)
-    shown = f"Pairs shuffled for each record read: {pairs:,} ÷ {records:,}."
+    shown = f"Pairs shuffled for each record read: {pairs:,}\u00a0÷\u00a0{records:,}."
     group = "group" if trace.streams else "call of the reducer"
     rows = [
         ("Replication rate", _rate(pairs, records), shown),

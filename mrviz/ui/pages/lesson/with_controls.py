@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from textwrap import dedent
 from typing import ClassVar
 
 from mrviz.model import cluster as machines
@@ -93,11 +94,12 @@ class ControlsPage(RunPage):
         yield from (notice(problem, "bad") for problem in self.state.problems)
 
     def goal_status(self) -> str:
+        is_untouched = self.state.view.as_pinned() == self.part.view.as_pinned()
         if run := self._run_with_cost():
             with suppress(Refusal):  # the figure shows the reason
                 said = self.tab.results.get(Derive(cost_in_brief, run))
-                return say(f"Not there yet. {said}", "mv-note mv-state")
-        return progress_note(self.state.view.as_pinned() == self.part.view.as_pinned())
+                return say(said if is_untouched else f"Not there yet. {said}", "mv-note mv-state")
+        return progress_note(is_untouched)
 
     def picture(self) -> Box:
         """The figure, and beside it the chart of a job that has a trade-off."""
@@ -127,4 +129,4 @@ class ControlsPage(RunPage):
             line for line in sources[now] if not all(line in other for other in sources.values())
         ]
         few = 0 < len(own) <= _MOST_CHANGED_LINES
-        return switch + (markup.lines_block([line.strip() for line in own]) if few else "")
+        return switch + (markup.lines_block(dedent("\n".join(own)).split("\n")) if few else "")
