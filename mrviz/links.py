@@ -17,7 +17,7 @@ from mrviz.model.call_id import CallId
 from mrviz.model.limits import LINK_CHARACTERS, Refusal
 from mrviz.views.cluster.tables import TABLES
 from mrviz.views.steps import STAGES, STEPS
-from mrviz.views.view import LAST_STEP, SHOWS, View, start_view
+from mrviz.views.view import LAST_STEP, SHOWS, SYSTEMS, View, start_view
 
 _PACKED_BYTES = 200_000  # the most that `code` or `data` may unpack to
 _PACKED_NAMES = {"code": "job", "data": "input", "side": "side file"}
@@ -37,6 +37,7 @@ def to_params(view: View) -> tuple[dict[str, str], list[str]]:
         "stage": view.stage or "",
         "find": view.find[:200],
         "show": view.show or "",
+        "beside": view.beside,
     }
     params |= {name: text for name, text in shown.items() if text}
     own = _own_params(view)
@@ -104,7 +105,7 @@ def from_params(given: Mapping[str, str], main: View | None = None) -> tuple[Vie
     params = {name.replace("_", "-"): text for name, text in given.items()}
     view, problems = start_view(), []
     run = ("job", "sample", "code", *options.NAMES, *machines.BY_NAME, "data", "side")
-    shown = ("step", "call", "lines", "round", "time", "watch", "stage", "find", "show")
+    shown = ("step", "call", "lines", "round", "time", "watch", "stage", "find", "show", "beside")
     for name in (*run, *filter(is_table_option, params), *shown):
         if name in params:
             try:
@@ -149,6 +150,8 @@ def _with_param(view: View, name: str, text: str, main: View | None) -> View:
             return replace(view, show=_one_of(name, text, SHOWS))
         case "watch":
             return replace(view, watch=_one_of(name, text, TABLES))
+        case "beside":
+            return replace(view, beside=_one_of(name, text, SYSTEMS))
         case "time":
             if (time := time_in(text)) is None:
                 raise Refusal(f"time takes a number of seconds, not {text[:40]!r}.")

@@ -20,6 +20,7 @@ _SHEETS = (
     "narrow.css",
     "fitting.css",
     "lines.css",
+    "listing.css",
 )
 _COMMENT_LINES = re.compile(r"^ *(//[^\n]*|/\*\*(?:(?!\*/).)*\*/)\n", re.M | re.S)
 

@@ -31,6 +31,7 @@ class Bridge {
         this.placed = tab.act("position", String(new URLSearchParams(position))) ?? this.placed;
       },
       show: (shows) => tab.act("show", shows),
+      beside: (system) => tab.act("beside", system),
       harm: (what, how) => tab.act(`${what}-one`, how),
       forget: () => tab.act("find", ""),
       beyond: (count) => document.querySelector(count > 0 ? "[data-clicker]" : "[data-clicker-back]")?.click(),

@@ -22,6 +22,7 @@ from mrviz.model.scenario import Job, Scenario, Settings
 DEFAULT_JOB = "letter-count"
 LAST_STEP = "output"
 SHOWS = ("figure", "both", "tables", "code", "cluster")
+SYSTEMS = {"streaming": "Streaming", "mrjob": "mrjob", "java": "Java", "pyspark": "PySpark"}
 
 
 class ShippedCode(str):
@@ -52,6 +53,7 @@ class View:
     seconds: float | None = None  # the limit on a run's processor time, if an exercise sets it
     lines: str = ""  # the call that is open in Line by line, as a CallId's text
     watch: str = ""  # the name of the table that is open beside the timeline
+    beside: str = ""  # one of SYSTEMS, whose listing stands beside the job's code
 
     @property
     def base(self) -> Scenario:

@@ -100,6 +100,7 @@ class EditableRunState(RunState):
                 call=now.call,
                 round=now.round if fresh.program == now.program else None,
                 show=now.show,
+                beside=now.beside,
                 pinned=now.pinned,
                 find="",
                 stage=now.stage,

@@ -25,7 +25,7 @@ from mrviz.ui.state.tab import Tab
 from mrviz.views.cluster.tables import TABLES
 from mrviz.views.fitting import fitted
 from mrviz.views.steps import STAGES, STEPS
-from mrviz.views.view import SHOWS, View
+from mrviz.views.view import SHOWS, SYSTEMS, View
 from mrviz.views.words import listed
 
 
@@ -154,6 +154,10 @@ def _show(state: RunState, action: Action) -> None:
         state.view = replace(state.view, show=action.value)
 
 
+def _put_beside(state: RunState, action: Action) -> None:
+    state.view = replace(state.view, beside=action.value if action.value in SYSTEMS else "")
+
+
 def _open_stage(state: RunState, action: Action) -> None:
     # A link with a stage and no `show` opens on the tables, so this also says what is shown now.
     stage = action.value if action.value in STAGES else None
@@ -226,6 +230,7 @@ NAVIGATION_ACTIONS: dict[str, Callable[[RunState, Action], None]] = {
     "position": _move,
     "lines": _open_call,
     "show": _show,
+    "beside": _put_beside,
     "stage": _open_stage,
     "find": _find,
     "page": _turn_page,
