@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mrviz.cluster.blocks import input_blocks, replicas
+from mrviz.cluster.blocks import input_blocks, written_block
 from mrviz.cluster.job_master import JobMaster
 from mrviz.cluster.timeline import Timeline
 from mrviz.cluster.workload import Workload
@@ -40,6 +40,5 @@ def _written(work: Workload, masters: list[JobMaster]) -> Blocks:
     for number, (index, task) in sorted(work.written_by.items()):
         master = masters[index]
         writer = master.done[task.kind][task.number]
-        alive = [machine for machine, dies in enumerate(master.dies) if dies > writer.end]
-        blocks.append(replicas(master.cluster, writer.machine, alive, number))
+        blocks.append(written_block(master.cluster, writer, number))
     return blocks

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from mrviz.cluster.heartbeats import heartbeats
 from mrviz.cluster.timeline import Attempt, Timeline
+from mrviz.teach.file_system_facts import OF_THE_BLOCKS
 from mrviz.views.failures import task_name
 
 
@@ -63,4 +64,5 @@ OF_A_CLUSTER: dict[str, Callable[[Timeline], object]] = {
     "wrongly-dead": _wrongly_dead,
     "temporary-files": lambda run: len(run.writers),
     "part-files": lambda run: sum(not one.cause for one in run.writers),
+    **OF_THE_BLOCKS,
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mrviz.cluster.heartbeats import heartbeats
 from mrviz.cluster.timeline import Attempt, Timeline
 from mrviz.views.cluster.facts import seconds, why_it_failed
+from mrviz.views.cluster.replica_events import replica_events
 from mrviz.views.failures import task_name
 from mrviz.views.words import listed
 
@@ -30,6 +31,7 @@ def moments(timeline: Timeline, names: list[str]) -> list[tuple[float, str]]:
     if timeline.failure:  # the last caption is only about the failure
         events = [event for event in events if event.time < timeline.seconds]
     events += _job_events(timeline, names)
+    events += [Event(time, 1, kind, said) for time, kind, said in replica_events(timeline)]
     if len({event.time for event in events}) > _MOST_MOMENTS:
         events = [event for event in events if event.rank < _ROUTINE]
     by_time = defaultdict(list)
