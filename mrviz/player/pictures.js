@@ -147,7 +147,7 @@ function drawLine({ points, states }) {
     return `M${ends.join("L")}`;
   };
   const [earlier, misses, fit] = ["earlier", "misses", "fit"].map((name) => svg("path", { class: name }));
-  const equation = svg("text", { x: WIDTH / 2, y: HEIGHT - 8 });
+  const equation = svg("text", { class: "number", x: WIDTH / 2, y: HEIGHT - 6 });
   /** @type {Drawing["show"]} */
   const show = (round, progress) => {
     const { before, after, is_worse: isWorse } = states[round];

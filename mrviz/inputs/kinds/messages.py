@@ -9,8 +9,8 @@ from mrviz.inputs.grid import SPACES, Grid, Row, read_csv, separator_of
 from mrviz.inputs.header import ROWS_TRIED, Start, chosen_start
 from mrviz.inputs.kind import Kind, LineMaker, counted
 
-_LABEL = Role("label", ["labels?|class|category|sentiment|target|v1", "type|topic|kind"])
-_TEXT = Role("text", ["text|messages?|sms|body|content|review|tweet|sentence|v2", "e?mail|words"])
+_LABEL = Role("label", ["labels?|class|category|sentiment|target|v 1", "type|topic|kind"])
+_TEXT = Role("text", ["text|messages?|sms|body|content|review|tweet|sentence|v 2", "e?mail|words"])
 _MOST_NAMED = 5  # labels, in the account of what was read
 
 
@@ -19,13 +19,13 @@ class Messages(Kind):
     needs = "Each row needs a label and a message, as in spam,win cash."
 
     def cut(self, text: str, chooser: Chooser) -> Grid:
-        separator, lines = separator_of(text, chooser), text.split("\n")
-        if separator == SPACES:
-            return [tuple(line.strip().split(None, 1)) for line in lines]
-        if separator == "\t" and all("\t" in line for line in lines if line):
+        lines = text.split("\n")
+        if "separator" not in chooser.given and all("\t" in line for line in lines if line):
             # No cell runs over a line's end, so a quote that is never closed is part of a message.
-            cells = (line.split("\t") if line.strip() else () for line in lines)
+            cells = (line.rstrip().split("\t") if line.strip() else () for line in lines)
             return [tuple(cell.strip().strip('"') for cell in row) for row in cells]
+        if (separator := separator_of(text, chooser)) == SPACES:
+            return [tuple(line.strip().split(None, 1)) for line in lines]
         return read_csv(chooser.name, text, separator)
 
     def find_start(self, grid: Grid, chooser: Chooser) -> Start:
