@@ -93,6 +93,13 @@ def test_the_sample_settings_that_stored_links_build_on():
         ("shortest-paths", "roads"): Settings(2, split_lines=3),
         ("pagerank", "links"): Settings(2, split_lines=3),
         ("k-means", "points"): Settings(2, split_lines=4),
+        ("matrix-bands", "square"): Settings(2, split_lines=16),
+        ("secondary-sort", "sites"): Settings(2, split_lines=3),
+        ("grep", "log"): Settings(0, split_lines=4),
+        ("random-sample", "log"): Settings(0, split_lines=4),
+        ("bloom-join", "shop"): Settings(2),
+        ("naive-bayes", "inbox"): Settings(2, split_lines=2),
+        ("gradient-descent", "trend"): Settings(1, split_lines=2),
     }
     assert {pair: start_view(*pair).settings for pair in SAMPLES} == stored
 
