@@ -101,6 +101,10 @@ def _names(node: NameNode, machines: Sequence[int], between: str) -> str:
     return between.join(names[:_MOST_NAMES]) + more
 
 
+def _blocks_have(count: int) -> str:
+    return plural(count, "input block has", "input blocks have")
+
+
 def _notes(node: NameNode) -> Iterator[Note]:
     """Say what the name node knows of the input's blocks, whenever that changes."""
     yield Note(AT_FIRST, "What the name node knows of each block.")
@@ -110,8 +114,8 @@ def _notes(node: NameNode) -> Iterator[Note]:
     for time in sorted(changes.union(ends[::step], ends[-1:])):
         counts = [(len(node.listed(n, time)), len(at)) for n, at in enumerate(node.blocks)]
         if lost := sum(not now for now, _ in counts):
-            yield Note(time, f"No replica is left of {plural(lost, 'input block')}.", "bad")
+            yield Note(time, f"{_blocks_have(lost)} no replica left.", "bad")
         elif short := sum(now < at_first for now, at_first in counts):
-            yield Note(time, f"Too few replicas are left of {plural(short, 'input block')}.", "bad")
+            yield Note(time, f"{_blocks_have(short)} too few replicas.", "bad")
         else:
             yield Note(time, "Every input block has all its replicas.")
