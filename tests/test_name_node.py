@@ -13,6 +13,7 @@ from mrviz.cluster.workload import Workload
 from mrviz.model.cluster import Cluster
 from mrviz.teach.cluster_questions import equal_maps, new_replicas
 from mrviz.teach.question import run
+from mrviz.views.cluster.block_labels import block_labels
 from mrviz.views.cluster.drawing import drawing
 from mrviz.views.cluster.facts import timeline_of, why_it_failed
 from mrviz.views.cluster.tables import tables
@@ -118,6 +119,12 @@ def test_the_table_follows_a_death_a_copy_and_a_write():
     captions = dict(drawing(shown[0], shown[1].cluster)["moments"])
     assert "has B copy block 0 to C" in captions[7]
     assert captions[11] == "C now holds a new replica of block 0."
+
+
+def test_a_machines_label_gains_a_new_replica():
+    timeline = one_block(cluster(3, 2, A=2))[1]
+    assert block_labels(timeline, None)[C] == [(0, "no block"), (11, "block 0")]
+    assert block_labels(timeline, 10)[C] == [(0, "no block")]
 
 
 def test_no_replica_is_made_unless_that_is_asked_for():
