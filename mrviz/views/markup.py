@@ -6,6 +6,7 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
+from pygments.lexer import Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Literal, Name
 
@@ -106,10 +107,12 @@ def _cell(column: str, cell: Any) -> str:
 
 
 @lru_cache(maxsize=256)
-def highlight(text: str) -> tuple[tuple[tuple[str, str], ...], ...]:
-    """Split each line of Python into (CSS class, text) pieces."""
+def highlight(
+    text: str, lexer: type[Lexer] = PythonLexer
+) -> tuple[tuple[tuple[str, str], ...], ...]:
+    """Split each line of code into (CSS class, text) pieces."""
     lines: list[list[tuple[str, str]]] = [[]]
-    for _, token, piece in PythonLexer().get_tokens_unprocessed(text + "\n"):
+    for _, token, piece in lexer().get_tokens_unprocessed(text + "\n"):
         css = next((css for kind, css in _TOKEN_CLASSES.items() if token in kind), "")
         for n, part in enumerate(piece.split("\n")):
             lines += [[]] if n else []

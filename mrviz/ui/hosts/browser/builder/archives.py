@@ -33,7 +33,14 @@ _LIBRARIES = {
     "typing-extensions": ("typing_extensions.py",),
 }
 # An exported page carries the player's files, and the editor's component has a style sheet.
-_OF_MRVIZ = ("**/*.py", "teach/*/*.toml", "player/**/*.js", "player/*.css", "ui/editor/*.css")
+_OF_MRVIZ = (
+    "**/*.py",
+    "jobs/listings/*/*",
+    "teach/*/*.toml",
+    "player/**/*.js",
+    "player/*.css",
+    "ui/editor/*.css",
+)
 _NOT_FOR_A_BROWSER = (
     "cli/",
     "home/",
