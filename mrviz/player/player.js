@@ -6,7 +6,7 @@ import { Figure } from "./figure.js";
 import { fitText, mustFit, stageSize } from "./fitting.js";
 import { handleKey } from "./keys.js";
 import { LineByLine, placeOf } from "./lines.js";
-import { Listing } from "./listing.js";
+import { Listings } from "./listing.js";
 import { Overview } from "./overview.js";
 import { showCall } from "./panel.js";
 import { Ruler } from "./ruler.js";
@@ -28,6 +28,7 @@ const HINT = "Point at any pair or line, or tap it, to see its path.";
  * @property {(change: {by?: number, combiner?: boolean, assign?: [string, number]}) => void} change
  * @property {(place: Place) => void} [moved]
  * @property {(shows: string) => void} [show]  something else should be shown
+ * @property {(system: string) => void} [beside]  another system's listing should be shown, or with "" none
  * @property {(what: string, how: string) => void} [harm]  to a machine
  * @property {() => void} [forget]  the path of a key that was searched for was cleared
  * @property {(count: number) => void} [beyond]  a step past either end, when presenting
@@ -46,6 +47,7 @@ const HINT = "Point at any pair or line, or tap it, to see its path.";
  * @property {"figure" | "code" | "steps" | "cluster"} [shows]  code adds the job; steps leaves the figure out
  * @property {import("./lanes.js").Timeline | null} [timeline]  what "cluster" shows
  * @property {string} [lines]  the open call's recording as JSON, or "null"; without it, nothing can be recorded
+ * @property {import("./listing.js").Others | null} [listings]  the job in other systems
  * @property {string[]} [breaks]  what may be done to a machine
  * @property {string} [notice]  said above the figure, or in its place if there is no scene
  */
@@ -69,7 +71,7 @@ export class Player {
     const about = "The figure. Left and right step through it. Up and down pick a pair to trace.";
     const attributes = { class: "stage", tabindex: 0, role: "application", "aria-label": about };
     this.stage = html("div", attributes, this.figure.element, this.panel);
-    this.listing = new Listing();
+    this.listings = new Listings((system) => hooks.beside?.(system));
     this.lines = new LineByLine({
       toggle: () => (this.lines.id ? this.closeLines() : this.openLines()),
       open: (id) => this.openLines(id),
@@ -88,7 +90,7 @@ export class Player {
       present: () => this.togglePresenting(),
     });
     const { top, middle, notice, bottom } = this.controls;
-    const body = html("div", { class: "body" }, this.stage, this.overview.element, this.listing.element, this.lines.panel.element);
+    const body = html("div", { class: "body" }, this.stage, this.overview.element, this.listings.element, this.lines.panel.element);
     this.element = html("div", { class: "player" }, this.strip.element, top, middle, notice, body, bottom, this.timeline.element);
     parent.append(this.element);
 
@@ -128,6 +130,7 @@ export class Player {
     this.useLines();
     this.element.classList.toggle("alone", Boolean(options.alone));
     this.element.dataset.shows = sent ? shows : "nothing";
+    this.listings.offer(options.listings ?? null);
     const hasRoom = shows === "figure" && this.element.offsetWidth >= OVERVIEW_FROM[this.presenting ? "presenting" : "usual"];
     this.showOverview(this.wantsOverview ?? (Boolean(this.story?.picture) && hasRoom));
     this.useRound(this.story?.nearest(this.lines.id ? placeOf(this.lines.id).round : this.place.round));
@@ -189,7 +192,7 @@ export class Player {
     this.lines.button.hidden = !(this.options.lines && hasCalls(scene));
     this.controls.load(scene, welcome);
     if (scene !== before) {
-      if (scene.source !== before?.source) this.listing.load(scene.source);
+      if (scene.source !== before?.source) this.listings.load(scene.source);
       this.tracing.carryOver(before, scene);
     }
     if (scene !== before || this.resized()) this.fit();
@@ -323,7 +326,7 @@ export class Player {
     this.element.dataset.step = this.scene.steps[position.step].name;
     this.element.dataset.moving = this.moving = true;
     this.figure.show(position, calm ? 0 : duration / this.speed, forwards, () => this.rest());
-    this.listing.light(this.scene.steps[position.step].runs);
+    this.listings.light(this.scene.steps[position.step]);
     showCall(this.panel, this.figure.layout, this.scene.steps[position.step], position.call);
     this.lines.show(this.scene.source);
     this.overview.show(this.round, this.progress());

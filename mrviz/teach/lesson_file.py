@@ -18,8 +18,9 @@ from mrviz.teach.versions import read_version
 from mrviz.views.cluster.scale import scale_fact
 from mrviz.views.cluster.tables import TABLES
 from mrviz.views.failures import describe_failure
+from mrviz.views.listings import jobs_with_listings
 from mrviz.views.steps import STEPS
-from mrviz.views.view import LAST_STEP, View, start_view
+from mrviz.views.view import LAST_STEP, SYSTEMS, View, start_view
 
 FORMAT = 1
 # The kinds of failure, and the errors of Python, that come from a misspelt or missing name.
@@ -56,7 +57,7 @@ def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
     def with_code_type(view: View) -> View:
         return view if view.code is None else replace(view, code=code_type(view.code))
 
-    part.only("intro", "show", "watch", "run", "version", "question", "goal")
+    part.only("intro", "show", "beside", "watch", "run", "version", "question", "goal")
     run_fields = part.child_over("run", shared)
     view, show = with_code_type(_read_run(run_fields)), part.get("show", str, "") or None
     if show not in (None, "figure", "code"):
@@ -64,7 +65,9 @@ def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
     if (watch := part.get("watch", str, "")) and not (view.cluster and watch in TABLES):
         known = ", ".join(TABLES)
         raise part.fault("watch", f"Give machines in the settings, and one of: {known}.")
-    view = replace(view, show=show or ("cluster" if view.cluster else None), watch=watch)
+    beside = _beside(part, view)
+    show = show or ("code" if beside else "cluster" if view.cluster else None)
+    view = replace(view, show=show, watch=watch, beside=beside)
     question = part.child("question")
     versions = {title: with_code_type(one) for title, one in _versions(part, view).items()}
     # The table and the field to name if the job fails.
@@ -96,6 +99,18 @@ def _part(part: Fields, shared: Fields, code_type: type[str]) -> Part:
     intro, asked = read_intro(part, run.fact), read_question(question, run.fact)
     goal = read_goal(part.child("goal"), view, versions, run, code_type)
     return Part(intro, asked, goal, view, versions, stop, reveal)
+
+
+def _beside(part: Fields, view: View) -> str:
+    """Read the system whose listing stands beside the job's code."""
+    system = part.get("beside", str, "")
+    if system and system not in SYSTEMS:
+        raise part.fault("beside", f"Use one of: {', '.join(SYSTEMS)}.")
+    if system and (view.code or view.job not in jobs_with_listings()):
+        raise part.fault(
+            "beside", f"Only these jobs have listings: {', '.join(jobs_with_listings())}."
+        )
+    return system
 
 
 def _scale_part(part: Fields) -> ScalePart:

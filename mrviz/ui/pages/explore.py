@@ -142,6 +142,7 @@ class ExplorePage(Page):
             welcome="" if self.path else WELCOME,
             shows_settings=True,
             can_assign_keys=True,
+            offers_listings=state.view.code is None,
             allowed_faults=("kill", "slow"),
         )
         tables = stage_tables.in_two_columns(state, run) if run and shows == "tables" else None

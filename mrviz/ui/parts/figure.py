@@ -12,6 +12,7 @@ from mrviz.ui.nodes import Component, Html, html
 from mrviz.ui.parts.controls import notice
 from mrviz.ui.state.run_state import RunState
 from mrviz.views import markup
+from mrviz.views.listings import listings
 from mrviz.views.steps import STEPS
 
 _PLAYER_SHOWS = {"cluster": "cluster", "code": "code", "tables": "steps"}
@@ -30,6 +31,7 @@ def figure(
     welcome: str = "",
     shows_settings: bool = False,
     can_assign_keys: bool = False,
+    offers_listings: bool = False,
     guided: bool = False,
     alone: bool = False,
 ) -> Component:
@@ -39,7 +41,8 @@ def figure(
     timeline. `allowed_faults` may hold "kill" and "slow", for a click on a machine. With
     `shows_settings`, Present has controls for the reducers and the combiner. `guided` is for a
     lesson or a question, where a clicker goes on to the page's next button. A figure that is
-    `alone` fits its frame, and always has those controls.
+    `alone` fits its frame, and always has those controls. With `offers_listings`, the code can
+    stand beside the same job in another system.
     """
     view, get = state.view, state.tab.results.get
     if can_assign_keys and run and run.summary.partitioner == "manual" and not note:
@@ -78,6 +81,9 @@ def figure(
         "welcome": welcome,
         "notice": note,
         "shows": _PLAYER_SHOWS.get(shows, "figure"),
+        "listings": listings(view.job, view.beside)
+        if offers_listings and shows == "code"
+        else None,
         "sends": can_assign_keys,
         "guided": guided,
         "alone": alone,

@@ -16,7 +16,7 @@ from mrviz.ui.state.addresses import Params
 from mrviz.ui.state.run_state import NAVIGATION_ACTIONS, RunState
 from mrviz.ui.state.tab import Tab
 from mrviz.views.steps import STEPS
-from mrviz.views.view import SHOWS
+from mrviz.views.view import SHOWS, SYSTEMS, View
 
 
 class RunPage(LessonPage):
@@ -52,24 +52,31 @@ class RunPage(LessonPage):
         state.set_position({"step": self.first_step} | params)
         if params.get("show") in SHOWS:
             state.view = replace(state.view, show=params["show"])
+        if params.get("beside") in (*SYSTEMS, ""):
+            state.view = replace(state.view, beside=params["beside"])
 
     def params(self) -> Params:
         state, start = self.state, self.part.view
         position = state.position_params(self.first_step, start.round, start.time, start.watch)
         is_usual = state.view.show == self.usual_show()
         show = {"show": state.view.show} if state.view.show and not is_usual else {}
-        return super().params() | self.goal_params() | position | show
+        beside = {} if state.view.beside == start.beside else {"beside": state.view.beside}
+        return super().params() | self.goal_params() | position | show | beside
 
     def usual_show(self) -> str | None:
         """What this phase shows, until the student picks something else."""
         return self.part.view.show
+
+    def _as_shown(self, view: View) -> View:
+        """Another run, shown in the way that the student has picked."""
+        return replace(view, show=self.state.view.show, beside=self.state.view.beside)
 
     def show_phase(self, is_going_back: bool) -> None:
         part, view = self.part, self.state.view
         if is_going_back:
             is_answered = self.answer is not None
             step, time = (part.reveal, None) if is_answered else (self.first_step, part.view.time)
-            self.state.jump_to(replace(part.view, step=step, time=time, show=view.show))
+            self.state.jump_to(replace(self._as_shown(part.view), step=step, time=time))
         elif self.trying:
             # The goal is about the whole run, so show at least as far as the answer.
             step = max(view.step, part.reveal, key=list(STEPS).index)
@@ -81,7 +88,7 @@ class RunPage(LessonPage):
 
     def show_solution(self) -> None:
         part, view = self.part, self.state.view
-        solved = replace(part.goal.solution, pinned=view.pinned, show=view.show, watch=view.watch)
+        solved = replace(self._as_shown(part.goal.solution), pinned=view.pinned, watch=view.watch)
         solved = solved if solved.program == part.view.program else replace(solved, round=None)
         time = 0 if solved.cluster else None
         self.state.jump_to(replace(solved, step=self.first_step, time=time), part.reveal)
@@ -112,6 +119,7 @@ class RunPage(LessonPage):
                 "The figure appears once you have answered." if is_hidden else note,
                 "cluster" if self.shows == "both" and part.view.cluster else self.shows,
                 guided=True,
+                offers_listings=bool(part.view.beside),
                 stop=None if answered else part.stop,
                 stop_round=part.view.round,
                 stop_time=None if answered else part.view.time,
