@@ -149,8 +149,8 @@ class LoadedJob:
             return JobFailed(failure)
         where |= {"task": task, "line": self.line_of(name)}
         if isinstance(error, ReturnedPairs):
-            line = last_return(self.trace.scenario.job.source, self.trace.name_of(name))
-            return JobFailed(Failure("returned", **where | {"line": line}))
+            where["line"] = last_return(self.trace.scenario.job.source, self.trace.name_of(name))
+            return JobFailed(Failure("returned", **where))
         if isinstance(error, TypeError):  # no line of the job ran, so the call itself was wrong
             arguments = ARGUMENTS.get(name, "self") if self.trace.is_mrjob else FUNCTIONS[name]
             facts = {**failure.facts, "name": self.trace.name_of(name), "arguments": arguments}
