@@ -103,5 +103,7 @@ def test_the_nodes_of_a_users_graph_do_not_cover_each_other(seed):
 @pytest.mark.parametrize("job", JOBS)
 def test_the_combiner_tick_never_makes_a_built_in_job_fail(job):
     setting = combiner_when_on(trace(job))
-    assert (setting == "none") == (job in ("join", "map-join", "pagerank"))
+    has_no_reducer = job in ("map-join", "grep", "random-sample")
+    changes_types = job in ("join", "bloom-join", "pagerank", "secondary-sort", "matrix-bands")
+    assert (setting == "none") == (has_no_reducer or changes_types)
     assert trace(job, combiner=setting).failure is None

@@ -21,13 +21,13 @@ def settings_bar(state: EditableRunState, shows_cluster: bool) -> Html:
         _input_list(state),
         *(settings.CONTROLS[name](state) for name in settings.MAIN),
         _opener("More", "mv-more"),
+        controls.button("Remove the cluster", "no-cluster") if shows_cluster else "",
         _behind_more(state, changed),
     )
     rows = [_phone_opener(state, changed), main]
     if shows_cluster:
         cluster = (make(state) for make in settings.OF_THE_CLUSTER.values())
-        remove = controls.button("Remove the cluster", "no-cluster")
-        rows.append(controls.row(*cluster, remove, css="mv-row mv-machines"))
+        rows.append(controls.row(*cluster, css="mv-row mv-machines"))
     return html("bar", *rows)
 
 
