@@ -128,6 +128,7 @@ export class Lanes {
       const [, name, held] = this.headers[n].children;
       name.lastChild.textContent = dead ? " dead" : isGivenUp ? " given up" : slow > 1 ? ` slow ×${slow}` : "";
       held.textContent = this.each < 32 && name.lastChild.textContent ? "" : (blocks[round] ?? "");
+      held.style.fontSize = this.width < 560 && held.textContent.length > 14 ? "10px" : "";
     });
     bars.forEach(({ fate, decided }, n) => fate === "succeeded" || this.bars[n].classList.toggle("decided", Number(decided) <= time));
   }
