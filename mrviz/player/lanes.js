@@ -27,7 +27,7 @@ import { colourClass, groupBy, svg, withCommas } from "./dom.js";
  * @property {number | null} dies
  * @property {number} gap  between its heartbeats
  * @property {number | null} mistaken  when it is given up for dead, if it is only slow
- * @property {string[]} blocks  by round
+ * @property {[number, string][]} blocks  which it holds, from each time on
  *
  * @typedef {object} Bar
  * @property {number} machine
@@ -116,8 +116,8 @@ export class Lanes {
     return (((event.clientX - left) * this.width) / width - this.left) / this.scale;
   }
 
-  /** @param {number} round  its index @param {number} time */
-  show(round, time) {
+  /** @param {number} time */
+  show(time) {
     const { machines, bars } = this.timeline;
     this.reveal.setAttribute("width", this.x(time) + 1);
     this.cursor.setAttribute("transform", `translate(${this.x(time)})`);
@@ -127,7 +127,7 @@ export class Lanes {
       this.headers[n].classList.toggle("dead", dead || isGivenUp);
       const [, name, held] = this.headers[n].children;
       name.lastChild.textContent = dead ? " dead" : isGivenUp ? " given up" : slow > 1 ? ` slow ×${slow}` : "";
-      held.textContent = this.each < 32 && name.lastChild.textContent ? "" : (blocks[round] ?? "");
+      held.textContent = this.each < 32 && name.lastChild.textContent ? "" : (blocks.findLast(([at]) => at <= time)?.[1] ?? "");
       held.style.fontSize = this.width < 560 && held.textContent.length > 14 ? "10px" : "";
     });
     bars.forEach(({ fate, decided }, n) => fate === "succeeded" || this.bars[n].classList.toggle("decided", Number(decided) <= time));

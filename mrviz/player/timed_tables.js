@@ -1,7 +1,7 @@
 // @ts-check
 // The tables beside the timeline, which change with its time, and the buttons that open them.
 import { html, largest } from "./dom.js";
-import { fitText } from "./fitting.js";
+import { fitText, overflows } from "./fitting.js";
 
 /**
  * @typedef {{since: number, every: number}} Stopwatch  it starts again each `every` seconds, unless that is 0
@@ -79,8 +79,10 @@ export class TimedTables {
     );
   }
 
+  /** Shrinks the text if that makes the whole table show. A longer table scrolls. */
   fit() {
     fitText(this.element);
+    if (overflows(this.element)) this.element.style.fontSize = "";
   }
 }
 

@@ -151,7 +151,7 @@ export class Timeline {
 
   show() {
     const round = Math.max(0, this.data?.rounds.findLastIndex(([start]) => start <= this.time) ?? 0);
-    this.lanes?.show(round, this.time);
+    this.lanes?.show(this.time);
     this.lanes?.showHeartbeats(this.tables.open === "heartbeats");
     this.tables.show(round, this.time);
     this.scrub.value = this.time;

@@ -1,6 +1,5 @@
 """Turns a timeline into the data that the player draws."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -8,6 +7,7 @@ from mrviz.cluster.heartbeats import heartbeats
 from mrviz.cluster.timeline import Attempt, Timeline
 from mrviz.model.cluster import Cluster
 from mrviz.model.trace import Trace, rounds_of
+from mrviz.views.cluster.block_labels import block_labels
 from mrviz.views.cluster.drawing_types import Bar, Drawing, Fate, Machine, Result
 from mrviz.views.cluster.events import moments
 from mrviz.views.cluster.facts import SIMULATED, seconds, timeline_of
@@ -17,7 +17,6 @@ from mrviz.views.figure.folding import MOST_LANES
 from mrviz.views.words import clip, plural
 
 _MOST_BARS = 300  # past this, a row of ordinary maps in one slot is drawn as one bar
-_MOST_BLOCKS = 6
 _READS = {"local": "on its own machine", "rack": "in its rack", "remote": "in another rack"}
 
 
@@ -66,7 +65,7 @@ def _result(timeline: Timeline) -> Result:
 
 def _machines(timeline: Timeline, stop: float | None) -> Iterator[Machine]:
     cluster = timeline.cluster
-    held = [_by_machine(blocks) for blocks in timeline.blocks]
+    labels = block_labels(timeline, stop)
     for machine, (name, beats) in enumerate(zip(cluster.names, heartbeats(cluster))):
         dies = dict(cluster.kill).get(name)
         is_mistaken = beats.is_mistaken and (stop is None or beats.given_up < stop)
@@ -77,22 +76,8 @@ def _machines(timeline: Timeline, stop: float | None) -> Iterator[Machine]:
             "dies": None if stop is not None and dies is not None and dies > stop else dies,
             "gap": beats.gap,
             "mistaken": beats.given_up if is_mistaken else None,
-            "blocks": [_blocks_in_words(each[machine]) for each in held],
+            "blocks": labels[machine],
         }
-
-
-def _by_machine(blocks: list[tuple[int, ...]]) -> dict[int, list[int]]:
-    held = defaultdict(list)
-    for block, homes in enumerate(blocks):
-        for home in homes:
-            held[home].append(block)
-    return held
-
-
-def _blocks_in_words(blocks: list[int]) -> str:
-    if not 0 < len(blocks) <= _MOST_BLOCKS:
-        return plural(len(blocks), "block") if blocks else "no block"
-    return f"{'blocks' if len(blocks) > 1 else 'block'} {' '.join(map(str, blocks))}"
 
 
 def _rows(attempts: list[Attempt], is_folded: bool) -> Iterator[list[Attempt]]:

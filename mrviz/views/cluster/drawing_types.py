@@ -15,7 +15,7 @@ class Machine(TypedDict):
     dies: float | None
     gap: float
     mistaken: float | None
-    blocks: list[str]
+    blocks: list[tuple[float, str]]
 
 
 class Bar(TypedDict):
