@@ -20,8 +20,8 @@ def settings_bar(state: EditableRunState, shows_cluster: bool) -> Html:
         _job_list(state),
         _input_list(state),
         *(settings.CONTROLS[name](state) for name in settings.MAIN),
-        _opener("More", "mv-more"),
         controls.button("Remove the cluster", "no-cluster") if shows_cluster else "",
+        _opener("More", "mv-more"),
         _behind_more(state, changed),
     )
     rows = [_phone_opener(state, changed), main]
