@@ -75,6 +75,8 @@ class Pane {
 export class Listings {
   /** @type {Others | null} */
   others = null;
+  /** The system that was last asked for, which the server may not have sent yet. */
+  wanted = "";
 
   /** @param {(system: string) => void} choose  "" is for none */
   constructor(choose) {
@@ -104,6 +106,7 @@ export class Listings {
     for (const button of this.picker.children) {
       button.setAttribute("aria-pressed", String(button.getAttribute("value") === others.chosen));
     }
+    this.wanted = others.chosen;
     this.other.title.textContent = others.systems[others.chosen] ?? "";
     this.other.load(others.listing?.files ?? []);
     this.other.lit = [];
@@ -112,7 +115,7 @@ export class Listings {
   /** A second press on a button closes its listing. @param {Record<string, string>} systems */
   buttons(systems) {
     return Object.entries(systems).map(([value, title]) => {
-      const onclick = () => this.choose(value === this.others?.chosen ? "" : value);
+      const onclick = () => this.choose((this.wanted = value === this.wanted ? "" : value));
       return html("button", { type: "button", value, onclick }, title);
     });
   }

@@ -26,6 +26,14 @@ def test_stepping_lights_both_programs_with_no_server(app, new_page):
     expect(java).to_be_hidden()
 
 
+def test_a_quick_way_back_to_a_system_does_not_close_it(app, new_page):
+    page = new_page(f"{app}/?job=word-count&show=code&beside=java")
+    page.locator(".systems").evaluate(
+        """(row) => ["mrjob", "java"].forEach((s) => row.querySelector(`[value=${s}]`).click())"""
+    )
+    expect(settle(page).locator(".systems [aria-pressed=true]")).to_have_text("Java")
+
+
 @pytest.mark.parametrize("size", [(1366, 768), (390, 844)])
 def test_no_line_wraps(app, new_page, size):
     page = new_page(
