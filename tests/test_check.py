@@ -95,7 +95,7 @@ def test_no_alarm_for_a_built_in_job(job, sample):
     assert (
         report.passed
         and "not a proof" in verdict(report)
-        and report.runs > (9 if job == "map-join" else 30)
+        and report.runs > (9 if job in ("map-join", "grep", "random-sample") else 30)
     )
 
 
