@@ -56,7 +56,7 @@ def said(step, made):
         (
             "shuffle",
             "Each reducer fetches its own partition from every map task. This is the shuffle: "
-            "4 pairs cross the network, in 56 bytes. A wider band carries more.",
+            "4 pairs cross the network, in 56 bytes. A wider ribbon carries more.",
         ),
         (
             "merge",

@@ -14,6 +14,9 @@ TERMS = [
     *("skew", "hot key", "combiner", "composite key", "secondary sort", "grouping", "setup"),
     *("cleanup", "stripe", "round", "driver", "side file", "counter", "cluster", "block"),
     *("replica", "straggler", "attempt", "speculation", "spill", "Streaming"),
+    *("master", "heartbeat", "timeout", "commit", "recovery", "name node", "deterministic"),
+    *("SQL", "replication rate", "reducer size", "Bloom filter", "mrjob", "Spark"),
+    *("associative", "commutative"),
 ]
 
 

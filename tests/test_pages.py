@@ -28,6 +28,7 @@ from tabs import node, screen
 from mrviz.jobs import catalog
 from mrviz.teach.course import built_in_lessons
 from mrviz.teach.exercise_file import exercises
+from mrviz.teach.practice import TOPICS
 from mrviz.ui.nodes import walk
 from mrviz.views.steps import STEPS
 
@@ -55,7 +56,7 @@ for lesson in built_in_lessons():
         key = "compared" if hasattr(lesson.parts[n], "view") else "scale"
         solved = show(address, key, *actions)
         assert solved.ack.finished == [f"{lesson.name}/{n}"], address
-for topic in ("", "cluster"):
+for topic in TOPICS:
     for n in range(1, 8):
         show(f"practice?topic={topic}&seed=1&question={n}", "figure", ("reveal", ""))
 for name in exercises():

@@ -7,15 +7,27 @@ from html import escape
 from random import Random
 from types import ModuleType
 
-from mrviz.teach.cluster_questions import lost_blocks, lost_maps, slow_start, straggler, waves
+from mrviz.teach.cluster_questions import (
+    lost_blocks,
+    lost_maps,
+    new_master,
+    new_replicas,
+    slow_start,
+    straggler,
+    timeout,
+    waves,
+)
 from mrviz.teach.question import Question
 from mrviz.teach.questions import (
     combiner_output,
     composite_order,
     counter_value,
+    gradient_step,
+    job_cost,
     line_reader,
     map_count,
     missing_piece,
+    sql_key,
     which_reducer,
 )
 from mrviz.views.markup import tag
@@ -27,7 +39,12 @@ _STYLE = (
     ".blank{padding-top:1em;border-bottom:1px solid #888;color:#555}@media print{a{display:none}}"
 )
 
-TOPICS = {"": "How a job runs", "cluster": "On a cluster"}
+TOPICS = {
+    "": "How a job runs",
+    "cluster": "On a cluster",
+    "master": "The master and the file system",
+    "queries": "SQL, cost and learning",
+}
 # The kinds of question that a seed of format 1 draws from, by topic. Any change to a list, even to
 # its order, changes the questions of every stored seed. So a new kind goes into a new topic.
 _FORMAT_1_KINDS = {
@@ -41,6 +58,8 @@ _FORMAT_1_KINDS = {
         which_reducer,
     ),
     "cluster": (lost_blocks, lost_maps, slow_start, straggler, waves),
+    "master": (new_master, new_replicas, timeout),
+    "queries": (gradient_step, job_cost, sql_key),
 }
 
 

@@ -143,7 +143,7 @@ def shuffle(trace: Trace) -> str:
     return (
         "Each reducer fetches its own partition from every map task. This is the shuffle: "
         f"{plural(pairs_in(trace.segments), 'pair')} cross the network, in {size:,} bytes. "
-        "A wider band carries more."
+        "A wider ribbon carries more."
     )
 
 

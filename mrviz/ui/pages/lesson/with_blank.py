@@ -41,7 +41,8 @@ class BlankPage(RunPage):
         self.has_run = False  # whether the student has pressed Run on this page
 
     def usual_show(self) -> str | None:
-        return "figure" if self.trying else super().usual_show()  # the blank shows the code
+        # The blank shows the job's code, but not another system's listing.
+        return "figure" if self.trying and not self.part.view.beside else super().usual_show()
 
     def show_phase(self, is_going_back: bool) -> None:
         super().show_phase(is_going_back)
