@@ -20,6 +20,8 @@ STORED = {
     for topic, name in (
         ("", "practice-format-1.json"),
         ("cluster", "practice-cluster-format-1.json"),
+        ("master", "practice-master-format-1.json"),
+        ("queries", "practice-queries-format-1.json"),
     )
 }
 
