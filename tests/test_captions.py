@@ -63,7 +63,7 @@ def said(step, made):
             "Each reducer merges the sorted pieces that it fetched into one sorted run. "
             "Pairs with equal keys have no fixed order: this is one possible order.",
         ),
-        ("group", "Neighbours with the same key form a group. There are 3 groups."),
+        ("group", "Neighbours with the same key form a group. That makes 3 groups."),
         (
             "reduce",
             "The reducer is called once for each group, with the key and all its values. "

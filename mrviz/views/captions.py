@@ -158,7 +158,7 @@ def merge(trace: Trace) -> str:
 def group(trace: Trace) -> str:
     groups = plural(sum(len(calls.input_ends) for calls in trace.reduced), "group")
     if not trace.looks_at:
-        return f"Neighbours with the same key form a group. There are {groups}."
+        return f"Neighbours with the same key form a group. That makes {groups}."
     caption = f"The grouping looks at {which_fields(trace, 'group')}, and makes {groups}."
     if set(trace.looks_at["sort"]) > set(trace.looks_at["group"]):
         return f"{caption} Inside each group, the pairs are already in order of the other field."
