@@ -94,7 +94,7 @@ def test_a_cell_past_the_size_is_refused_with_the_cure():
 
 @pytest.mark.parametrize("band", [1, 4, 8])
 def test_the_chart_s_points_lie_on_the_book_s_curve(band):
-    """Mining of Massive Datasets, section 2.6.7: g bands give r = g and q = 2n²/g."""
+    """Mining of Massive Datasets, chapter 2: g bands give r = g and q = 2n²/g."""
     (chart,) = trade_off_charts(product(*np.ones((2, 8, 8), int), BAND=band, SIZE=8))
     assert chart.points == {f"BAND {8 // g}": (2 * 8 * 8 / g, g) for g in (8, 4, 2, 1)}
     marked = [row["label"] for row in spec_of(chart)["datasets"]["rows"] if row["now"]]

@@ -96,7 +96,7 @@ def test_a_practice_question_counts_the_keys_of_its_query(seed):
 
 
 def test_the_three_way_joins_agree_with_sqlite_and_cost_what_the_book_says():
-    """Mining of Massive Datasets, section 2.5.3, has both costs."""
+    """Mining of Massive Datasets, chapter 2, has both costs."""
     shared, in_a_row = (part.view for part in LESSONS["three-way-join"].parts)
     columns = {"visits": ["person", "shop"], "sells": ["shop", "item"], "grows": ["item", "farm"]}
     first_join = "SELECT person, {} FROM visits NATURAL JOIN sells"

@@ -10,6 +10,7 @@ from mrviz.jobs import catalog
 
 FRAME_MS = 80
 READING_MS = 1500
+_A_SLIP = "lesson=write-a-reducer&part=2&answer=2&step=reduce"
 _BROKEN = "job=word-count&machines=3&speculation=off&kill=B@13&time=0"
 Frame = tuple[Image.Image, int]  # and how long it shows
 
@@ -61,6 +62,16 @@ def _a_death(page: Page) -> list[Frame]:
     return [*frames, (_shot(page), 2 * READING_MS)]
 
 
+def _line_by_line(page: Page) -> list[Frame]:
+    page.get_by_role("button", name="Line by line").dispatch_event("click")
+    _until_answered(page)
+    frames = []
+    for _ in range(9):
+        page.keyboard.press("PageDown")
+        frames.append((_until_still(page)[-1][0], READING_MS // 2))
+    return frames
+
+
 def _one_job(page: Page) -> list[Frame]:
     frames = _until_still(page)
     while not page.locator(".player[data-step=output]").count():
@@ -77,6 +88,7 @@ def main() -> None:
     with launch() as browser, serve(catalog.HOME / "app.py") as app:
         scenes = [
             _one_job(_opened(browser, f"{app.url}/?step=split")),
+            _line_by_line(_opened(browser, f"{app.url}/course?{_A_SLIP}")),
             _rounds(_opened(browser, f"{app.url}/?job=pagerank")),
             _a_death(_opened(browser, f"{app.url}/?{_BROKEN}")),
         ]

@@ -1,4 +1,4 @@
-"""What a round costs, in the terms of section 2.6 of Mining of Massive Datasets.
+"""What a round costs, in the terms of chapter 2 of Mining of Massive Datasets.
 
 The book's "reducer" is one call of the reducer, and not a reduce task. Both measures count the
 pairs that are shuffled, so they come after any combiner.

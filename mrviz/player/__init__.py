@@ -27,7 +27,8 @@ _COMMENT_LINES = re.compile(r"^ *(//[^\n]*|/\*\*(?:(?!\*/).)*\*/)\n", re.M | re.
 
 def packed(data: object) -> str:
     """Compress data as JSON, in base64. That text cannot close the HTML element that holds it."""
-    return base64.b64encode(gzip.compress(json.dumps(data).encode(), mtime=0)).decode()
+    text = json.dumps(data, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
 @cache
