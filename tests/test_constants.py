@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tabs import Visit, node
+from tabs import Visit, drawn, node
 
 import mrviz
 from mrviz import links, runners
@@ -253,3 +253,14 @@ def test_a_student_turns_a_lesson_s_constant(tmp_path, monkeypatch):
     assert visit.do("set.TOP", "1").reload().results() == ["the5"]
     visit.do("set.TOP", "3").reload()  # the job's own value, but not the lesson's
     assert visit.value_of("set.TOP") == "3" and "Three." in visit.text
+
+
+def test_the_constants_of_a_job_that_is_not_held_do_not_reach_the_built_in_job():
+    page = drawn("?job=bloom-join&set=BITS:0&draft=x")
+    assert "this browser does not hold it" in page
+    assert "ZeroDivisionError" not in page and "set=" not in page.partition("\n")[0]
+
+
+def test_a_built_in_lessons_own_constants_have_a_range():
+    page = drawn("course?lesson=three-way-join&answer=1&trying=1&set=ITEM_SHARE:300")
+    assert "ITEM_SHARE must be from 0 to 100, not 300" in page

@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 
 from mrviz.engine.source import defined_in, parse
 from mrviz.model.failure import JobFailed
@@ -107,13 +108,13 @@ def _files(source: str) -> Iterable[str]:
 def _constants_in(file: str) -> Iterator[Constant]:
     defined = defined_in(parse(file))
     lines = file.encode().splitlines(keepends=True)
+    starts = [0, *accumulate(map(len, lines))]
     for name, statement in defined.items():
         match statement:
             case ast.Assign([_], node) | ast.AnnAssign(value=ast.expr() as node) if name.isupper():
                 if (value := _plain_value(node)) is not None:
                     last, column = (node.end_lineno or 1) - 1, node.end_col_offset or 0
-                    start = sum(map(len, lines[: node.lineno - 1])) + node.col_offset
-                    end = sum(map(len, lines[:last])) + column
+                    start, end = starts[node.lineno - 1] + node.col_offset, starts[last] + column
                     comment = lines[last][column:].decode().partition("#")[2].strip()
                     yield Constant(name, value, comment, start, end)
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mrviz.engine.constants import Constant, constants_of, with_constants
+from mrviz.engine.constants import Constant, checked, constants_of, with_constants
 from mrviz.inputs.kinds.join import likely_customers
 from mrviz.inputs.prepare import declared_table, prepare, reads_side_files
 from mrviz.inputs.upload import Prepared, Upload, as_uploads
@@ -20,6 +20,7 @@ from mrviz.model.option_style import OptionStyle
 from mrviz.model.scenario import Job, Scenario, Settings
 
 DEFAULT_JOB = "letter-count"
+_USUAL_RANGE: list[float] = [0, 100]  # of a constant in the code of a built-in lesson
 LAST_STEP = "output"
 SHOWS = ("figure", "both", "tables", "code", "cluster")
 SYSTEMS = {"streaming": "Streaming", "mrjob": "mrjob", "java": "Java", "pyspark": "PySpark"}
@@ -83,6 +84,16 @@ class View:
         return constants_of(self.program_as_set.source)
 
     @property
+    def ranges(self) -> dict[str, list[float]]:
+        """The range of each number among the constants. In the sandbox, a job needs none."""
+        if (job := self.program).sandboxed:
+            return {}
+        return (
+            dict.fromkeys(constants_of(job.source), _USUAL_RANGE)
+            | catalog.built_in(self.job).ranges
+        )
+
+    @property
     def files(self) -> tuple[Upload, ...]:
         """The input as it was saved: the user's, or else the sample's."""
         return self.uploads or as_uploads(self.base.files)
@@ -134,7 +145,7 @@ class View:
         if named or "set" in given:
             # An earlier value may be for a constant that only another version of the job has.
             kept = {n: v for n, v in settings.constants if "set" in given or n in self.constants}
-            constants = catalog.checked_constants(self.program, tuple((kept | named).items()))
+            constants = checked(self.program.source, tuple((kept | named).items()), self.ranges)
             settings = replace(settings, constants=constants)
         return replace(self, settings=settings, cluster=cluster)
 

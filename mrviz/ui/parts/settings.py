@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from mrviz.engine.constants import LONGEST_VALUE, Constant
-from mrviz.jobs import catalog
 from mrviz.model import cluster as machines
 from mrviz.model import options
 from mrviz.model.limits import MAX_MACHINES, MAX_REDUCERS, MAX_SLOTS
@@ -91,8 +90,7 @@ def _constant(constant: Constant, state: RunState) -> str:
     comment = clip(constant.comment[:1].upper() + constant.comment[1:], 200).rstrip(".")
     about = f"{comment}. {_HELP['set']}" if comment else _HELP["set"]
     if isinstance(value, int) and abs(value) <= _LARGEST:
-        ranges = catalog.built_in(state.view.job).ranges if state.view.code is None else {}
-        least = int(ranges.get(name, [-_LARGEST])[0])
+        least = int(state.view.ranges.get(name, [-_LARGEST])[0])
         box = controls.number(name, action, value, (least, _LARGEST), about)
     else:
         box = controls.text_box(name, action, state.refused.get(name, str(value)), "", about)
