@@ -101,10 +101,11 @@ def test_the_chart_s_points_lie_on_the_book_s_curve(band):
     assert marked == [f"BAND {band}"]
 
 
-@pytest.mark.parametrize(("band", "values"), [(3, [1, 2, 3, 4]), (10**9, [1, 2, 10**9])])
+@pytest.mark.parametrize(("band", "values"), [(3, [1, 3, 4]), (10**9, [1, 2, 10**9])])
 def test_the_chart_has_this_run_whatever_its_band(band, values):
+    """A band of 2 or of 3 holds all of a 2 by 2 matrix, so those two runs share a point."""
     (chart,) = charts_in(
-        screen(("open.link", f"?job=matrix-bands&step=shuffle&set=BAND:{band}"), large=True)
+        screen(("open.link", f"?job=matrix-bands&step=shuffle&set=BAND:{band},SIZE:4"), large=True)
     )
     assert list(chart.points) == [f"BAND {value}" for value in values]
 

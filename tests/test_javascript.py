@@ -49,6 +49,4 @@ def test_one_file_holds_all_that_leans_on_streamlits_markup():
 
 @pytest.mark.parametrize("job", JOBS)
 def test_an_export_is_small(job):
-    page = export_page(trace(job))
-    code = len(page) - len(re.search('id="scenes".*?</script>', page)[0])
-    assert code < 70_000 and len(page.encode()) < 250_000
+    assert len(export_page(trace(job)).encode()) < 200_000

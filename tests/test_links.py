@@ -93,7 +93,7 @@ def test_the_sample_settings_that_stored_links_build_on():
         ("shortest-paths", "roads"): Settings(2, split_lines=3),
         ("pagerank", "links"): Settings(2, split_lines=3),
         ("k-means", "points"): Settings(2, split_lines=4),
-        ("matrix-bands", "square"): Settings(2, split_lines=16),
+        ("matrix-bands", "square"): Settings(2, split_lines=4),
         ("secondary-sort", "sites"): Settings(2, split_lines=3),
         ("grep", "log"): Settings(0, split_lines=4),
         ("random-sample", "log"): Settings(0, split_lines=4),

@@ -9,7 +9,7 @@ from math import ceil
 
 table = "matrices"  # makes lines such as A 0 1 5
 BAND = 1  # how many rows or columns a band has
-SIZE = 4  # rows and columns are numbered below it
+SIZE = 2  # rows and columns are numbered below it
 
 
 def mapper(offset, line):

@@ -38,7 +38,7 @@ MEASURE = f"""async (player, parts) => {{
     ask: smallest(all(".mv-ask")),
     text: smallest(all(".st-key-guided :is(.mv-text, .mv-steps li), .caption, .said")),
     chips: smallest(all(".chip text")),
-    hasOverview: all(".overview")[0].checkVisibility(),
+    isShared: all(".overview, .vega-embed, .listings.two").some((one) => one.checkVisibility()),
   }};
 }}"""
 
@@ -69,7 +69,7 @@ def assert_readable(page, part, *wanted):
     seen = page.locator(".player").evaluate(MEASURE, parts)
     assert seen["outOfView"] == [] and seen["ask"] >= 24 and seen["text"] >= 20, (seen, page.url)
     if page.viewport_size["width"] == 1366 and picture == ".figure":
-        assert seen["chips"] >= (12 if seen["hasOverview"] else 16), page.url
+        assert seen["chips"] >= (12 if seen["isShared"] else 16), page.url
 
 
 @pytest.mark.parametrize("width", [1366, 1024])
@@ -122,6 +122,6 @@ def test_a_clicker_that_went_too_far_hides_the_answer_again(app, new_page):
         settle(page).keyboard.press("PageUp")
     assert settle(page).url.endswith("lesson=whole-flow&part=2")
     expect(page.locator(".mv-reveal")).to_be_visible()
-    for _ in range(3):
+    for _ in range(2):  # to Split, and on to the part before
         settle(page).keyboard.press("PageUp")
     assert settle(page).url.endswith("lesson=whole-flow")

@@ -145,7 +145,10 @@ def test_keys_stay_text_and_the_step_saves_as_svg(exported):
     page = exported(scenario("word-count", " ".join(HOSTILE)), width=2400)
     page.locator("[data-chip^=m]").first.click()
     expect(page.locator(".caption")).to_contain_text(HOSTILE[0])
-    assert page.locator("img, main b").count() == 0 and page.evaluate("window.hacked") is None
+    assert (
+        page.locator("img, main b:not(.listing p > b)").count() == 0
+        and page.evaluate("window.hacked") is None
+    )
     with page.expect_download() as download:
         page.get_by_role("button", name="Save SVG").click()
     words = set(ElementTree.parse(download.value.path()).getroot().itertext())

@@ -23,6 +23,12 @@ from using import (
     visit,
 )
 
+# More closes when another page opens, and on a slow network that may come at any moment.
+KEEP_MORE_OPEN = """() => {
+  const open = () => document.querySelector(".mv-more:not([open])")?.setAttribute("open", "");
+  new MutationObserver(open).observe(document.body, { childList: true, subtree: true });
+  open();
+}"""
 KEYS = ["PageDown", "PageDown", "PageUp", "PageUp"]
 CHOICES = {
     "Job": ["Word count", "Letter count", "Distinct domains"],
@@ -33,7 +39,6 @@ CHOICES = {
 
 
 def do_anything(page, chance):
-    page.locator(".mv-more").evaluate("(more) => (more.open = true)")
     label = chance.choice(list(CHOICES))
     shows = page.locator(".mv-top [data-do=show]")
     actions = [
@@ -55,6 +60,7 @@ def test_a_random_walk_on_a_slow_network_ends_as_a_fresh_load_of_its_url(slow, n
     if seed == 3:
         upload(page, "novel.txt", NOVEL)
     visit(page, "")
+    page.evaluate(KEEP_MORE_OPEN)
     for n in range(50):
         do_anything(page, chance)
         if n == 25 and seed % 2:

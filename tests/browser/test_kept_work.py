@@ -135,7 +135,7 @@ def test_typed_code_outlasts_a_reload_another_page_and_a_failed_run(app, new_pag
     press(page, "Run")
     expect(page.locator(".cm-line.fault")).to_contain_text("1 / 0")
     expect(page.locator(".mv-bad:visible")).to_contain_text("on the key 'fell'. ZeroDivisionError")
-    expect(page.locator(".mv-lines")).to_have_text("saw fell")
+    expect(page.locator(".mv-prints .data")).to_have_text("saw fell")
     expect(reload(page).locator(".cm-line.fault")).to_contain_text("1 / 0")
 
 
@@ -220,7 +220,7 @@ def test_drafts_and_progress_of_format_1_open_whole(app, new_page):
     expect(code(page)).to_have_text("# old try")
     expect(page.get_by_text("Word lengths (done)")).to_be_visible()
     visit(page, "course")
-    expect(page.get_by_role("link", name="2. Splits and lines")).to_contain_text("Done")
+    expect(page.get_by_role("link", name="Splits and lines")).to_contain_text("Done")
     page.goto(f"{app}/edit?job=word-count")
     press(page, "Open my draft")
     expect(code(page)).to_have_text("# old job")

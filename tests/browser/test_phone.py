@@ -74,8 +74,10 @@ def test_every_lesson_shows_the_pairs_that_it_asks_about(app, new_page):
                 stage = resize(page, size).locator(".stage")
                 shown = page.locator(".player").get_attribute("data-step")  # a failure ends early
                 found[where, size] = stage.evaluate(FAULTS, COLUMNS.get(shown, "p"))
-            question, figure = page.locator(".mv-ask").bounding_box(), stage.bounding_box()
-            if figure["y"] + figure["height"] - question["y"] > UPRIGHT[1]:
+            words = ".mv-verdicts" if where == answered else ".mv-ask"
+            question, figure = page.locator(words).bounding_box(), stage.bounding_box()
+            # A question with two programs beside its figure is about those, so they come first.
+            if not part.view.beside and figure["y"] + figure["height"] - question["y"] > UPRIGHT[1]:
                 found[where] = ["the question and the figure do not share a screen"]
     assert len(found) > 150
     assert {where: faults for where, faults in found.items() if faults} == {}
