@@ -154,7 +154,7 @@ def test_the_busiest_load_under_other_counts_of_reducers(extra, settings, loads)
         ),
         ("def reducer(k, v, c):\n    len(v)", "reducer 0", "key 'a'", 6, "v = list(v)"),
         ("def reducer(k, v, c):\n    c.write(k, {1})", "reducer 0", "key 'a'", 6, "part file"),
-        ("def reducer(k, v, c):\n    return k, 1", "reducer 0", "key 'a'", 5, "context.write"),
+        ("def reducer(k, v, c):\n    return k, 1", "reducer 0", "key 'a'", 6, "context.write"),
         (
             "def reducer(k, v):\n    pass",
             "reducer 0",

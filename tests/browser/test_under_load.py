@@ -74,7 +74,7 @@ def test_one_who_waits_is_told_so_and_a_sample_does_not_wait(app, new_page):
 
 def test_each_of_streamlits_private_selectors_still_matches(app, new_page):
     sheet = (catalog.PACKAGE / "ui" / "browser" / "streamlit.css").read_text("utf-8")
-    rules = re.findall(r"^([^/{\n]+) \{", sheet, re.MULTILINE)
+    rules = re.findall(r"^([^/@{\n]+) \{", sheet, re.MULTILINE)
     selectors = {selector for rule in rules for selector in rule.split(", ")}
     # The dialog of a lost connection is met in test_embedded.py.
     selectors = {one.removeprefix("[data-embedded] ") for one in selectors if "stDialog" not in one}
