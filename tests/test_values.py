@@ -76,7 +76,7 @@ def test_a_second_pass_gets_a_note_and_still_finds_nothing(job, body, first, sec
     [
         ("for n in counts: break", WRITE),
         ("counts = list(counts)", "print(counts, len(counts))", WRITE),
-        ("print(counts)", "first, *rest = counts"),
+        ("print(counts)", "first, *rest = counts", "context.write(word, first)"),
         ("print(counts)", "context.write(word, sum(n for n in counts))"),
     ],
 )
