@@ -94,6 +94,23 @@ def test_plus_then_minus_leaves_no_count_in_the_url(slow, new_page):
     assert settle(page).url.endswith("/?job=letter-count")
 
 
+def test_another_job_keeps_the_time_and_the_open_table_in_the_url(app, new_page):
+    page = new_page(f"{app}/?show=cluster&time=10&watch=heartbeats")
+    choose(page, "Job", "Word count")
+    expect(settle(page).locator(".clock")).to_have_text("10 s")
+    assert "time=10&watch=heartbeats" in page.url
+    assert_agrees_with_its_url(page)
+
+
+def test_a_cluster_that_was_removed_comes_back_at_its_end(app, new_page):
+    page = new_page(f"{app}/?show=cluster&time=10&watch=heartbeats")
+    press(page, "Remove the cluster")
+    assert settle(page).url.endswith("/?job=letter-count")
+    press(page, "Cluster")
+    expect(page.locator(".said")).to_contain_text("The job is done")
+    assert_agrees_with_its_url(page)
+
+
 def test_the_page_shows_that_a_run_is_under_way(slow, new_page):
     page = new_page(slow.url)
     expect(page.get_by_text("Running")).to_be_hidden()

@@ -98,6 +98,7 @@ def screen(page):
         "shows": page.locator("[aria-pressed=true]").all_text_contents(),
         "step": page.locator(".player").get_attribute("data-step"),
         "caption": caption,
+        "clock": page.locator(".clock").filter(visible=True).all_text_contents(),
         "chips": sorted(page.locator(".chip").all_text_contents()),
         "tables": page.locator(".st-key-tables, .st-key-compared, .st-key-ask").all_text_contents(),
     }
@@ -109,5 +110,8 @@ def assert_agrees_with_its_url(page):
     fresh = page.context.new_page()
     fresh.set_viewport_size(page.viewport_size)
     fresh.goto(page.url)
+    # The URL does not say whether More is open, and the figure has less room if it is.
+    if page.locator(".mv-more[open]").count():
+        settle(fresh).locator(".mv-more").evaluate("(more) => { more.open = true }")
     assert screen(fresh) == shown
     fresh.close()

@@ -99,6 +99,8 @@ class EditableRunState(RunState):
                 step=now.step,
                 call=now.call,
                 round=now.round if fresh.program == now.program else None,
+                time=now.time,
+                watch=now.watch,
                 show=now.show,
                 beside=now.beside,
                 pinned=now.pinned,
@@ -260,7 +262,7 @@ def _swap_runs(state: EditableRunState, action: Action) -> None:
 
 def _remove_cluster(state: EditableRunState, action: Action) -> None:
     show = None if state.view.show == "cluster" else state.view.show
-    state.edit_view(cluster=None, time=None, show=show)
+    state.jump_to(replace(state.view, cluster=None, time=None, watch="", show=show))
 
 
 EDITING_ACTIONS: dict[str, Callable[[EditableRunState, Action], None]] = {
