@@ -58,7 +58,8 @@ def _trade_off() -> str:
     labels = base.mark_text(
         align="left", dx=4, dy=-15, fontSize=14, fontWeight=alt.ExprRef("datum.now ? 700 : 400")
     ).encode(text="label:N")
-    return json.dumps((line + points + labels).properties(padding={"right": 8, "top": 4}).to_dict())
+    padding = {"left": 4, "right": 8, "top": 4}
+    return json.dumps((line + points + labels).properties(padding=padding).to_dict())
 
 
 TEMPLATES = {"bars": _bars(), "scaling": _scaling(), "trade-off": _trade_off()}
