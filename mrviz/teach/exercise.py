@@ -68,10 +68,6 @@ class Exercise:
     seconds: float | None = None  # of processor time for one run, if not the sandbox's usual
 
     @property
-    def has_hidden_tests(self) -> bool:
-        return any(test.is_hidden for test in self.tests)
-
-    @property
     def seconds_to_mark(self) -> float:
         """The most processor time for marking one job, which may hang on every test."""
         each = self.seconds or SANDBOX_SECONDS
