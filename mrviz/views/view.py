@@ -17,7 +17,7 @@ from mrviz.model import options
 from mrviz.model.cluster import Cluster
 from mrviz.model.limits import APP
 from mrviz.model.option_style import OptionStyle
-from mrviz.model.scenario import Job, Scenario, Settings
+from mrviz.model.scenario import Constants, Job, Scenario, Settings
 
 DEFAULT_JOB = "letter-count"
 _USUAL_RANGE: list[float] = [0, 100]  # of a constant in the code of a built-in lesson
@@ -131,6 +131,10 @@ class View:
         """The scenario, given the result of `prepared`."""
         files, inputs = tuple(item.file for item in prepared), len(self.files)
         return Scenario(self.program_as_set, files[:inputs], self.settings, files[inputs:])
+
+    def with_constants(self, constants: Constants) -> "View":
+        """This view with these values for its job's constants. They are not checked."""
+        return replace(self, settings=replace(self.settings, constants=constants))
 
     def with_settings(self, given: Mapping[str, object]) -> "View":
         """This view with some options changed. They may be the run's or the cluster's.

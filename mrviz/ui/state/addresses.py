@@ -100,6 +100,6 @@ def _resolved(view: View, params: Params, tab: Tab, problems: list[str]) -> View
         if digest(code) == params["draft"]:
             return replace(view, code=code)
         problems.append(_NOT_HELD.format("job", "built-in job"))
-        # They were the other job's constants, and have not been checked against this one's ranges.
-        return replace(view, settings=replace(view.settings, constants=()))
+        # The link's constants were for the missing job, and may be out of the built-in job's range.
+        return view.with_constants(())
     return view

@@ -146,10 +146,6 @@ def _with_input(view: View, other: View) -> View:
     return replace(view, uploads=other.uploads, columns=other.columns, settings=settings)
 
 
-def _with_constants(view: View, constants: Constants) -> View:
-    return replace(view, settings=replace(view.settings, constants=constants))
-
-
 def _choose_job(state: EditableRunState, action: Action) -> None:
     saved = state.tab.saved
     if action.value == OWN and SavedState.OWN_JOB in saved.entries:
@@ -167,7 +163,7 @@ def choose_sample(state: EditableRunState, action: Action) -> None:
     view = state.view
     if action.value in catalog.built_in(view.job).samples:
         fresh = replace(start_view(view.job, action.value), code=view.code, side=view.side)
-        state.switch_to(_with_constants(fresh, view.settings.constants))
+        state.switch_to(fresh.with_constants(view.settings.constants))
     elif action.value == FROM_THE_LINK and state.linked:
         state.set_view(_with_input(view, state.linked))
     elif action.value in state.tab.input_titles:
@@ -229,7 +225,7 @@ def run_code(state: EditableRunState, action: Action) -> None:
     is_first_run = code is not None and view.code is None
     if is_first_run and view.settings.combiner == base.settings.combiner:
         view = view.with_settings({"combiner": "job"})
-    state.set_view(_with_constants(replace(view, code=code), constants))
+    state.set_view(replace(view, code=code).with_constants(constants))
     for approved in state.codes():
         state.tab.saved.approve(approved)
     state.tab.results.forget_failures(state.view.program_as_set)
